@@ -17,6 +17,8 @@ target_include_directories(nonzero-core PUBLIC ${PROJECT_SOURCE_DIR})
 target_compile_definitions(nonzero-core INTERFACE NONZERO_VERSION="${PROJECT_VERSION}")
 # Without fused multiply-adds an edit gives the same bits on every processor.
 target_compile_options(nonzero-core PRIVATE -ffp-contract=off)
+# So that the loops of formulas are vectorised, with floor inline.
+set_source_files_properties(formula/operations.cpp PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math;-fno-math-errno")
 target_link_libraries(nonzero-core
   PUBLIC nonzero-warnings
   PRIVATE OpenMP::OpenMP_CXX Eigen3::Eigen Iconv::Iconv LibArchive::LibArchive ZLIB::ZLIB ${MATIO_LIBRARY}

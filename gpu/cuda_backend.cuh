@@ -47,9 +47,7 @@ private:
     void start(void (*kernel)(Parameters...), Index blocks, int threads, const Arguments&... arguments) {
         if (blocks == 0)
             return;
-        cudaLaunchAttribute overlap{};
-        overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-        overlap.val.programmaticStreamSerializationAllowed = 1;
+        cudaLaunchAttribute overlap = overlappingLaunch();
         const cudaLaunchConfig_t launch{dim3(blocks), dim3(threads), 0,
                                         stream(),     &overlap,      overlapsLaunches_ ? 1U : 0U};
         check(cudaLaunchKernelEx(&launch, kernel, arguments...), "launching a kernel");

@@ -9,7 +9,8 @@ CudaDevice::CudaDevice(std::size_t budget) : Device(budget) {
     check(cudaGetDeviceProperties(&properties, 0), "looking for a GPU");
     description_ = {true, &properties.name[0], std::min(properties.totalGlobalMem, budget)};
     constexpr int oldestCapability = 75;
-    if (10 * properties.major + properties.minor < oldestCapability)
+    capability_ = 10 * properties.major + properties.minor;
+    if (capability_ < oldestCapability)
         throw DeviceError(std::format("{} has compute capability {}.{}, and 7.5 is needed", description_.name,
                                       properties.major, properties.minor));
     multiprocessors_ = properties.multiProcessorCount;
@@ -20,7 +21,7 @@ CudaDevice::CudaDevice(std::size_t budget) : Device(budget) {
     pooling.allocType = cudaMemAllocationTypePinned;
     pooling.location = {cudaMemLocationTypeDevice, 0};
     pool_ = created<decltype(pool_)>("creating a memory pool", cudaMemPoolCreate, &pooling);
-    std::uint64_t kept = budget == noBudget ? std::numeric_limits<std::uint64_t>::max() : 0;
+    std::uint64_t kept = std::numeric_limits<std::uint64_t>::max();
     check(cudaMemPoolSetAttribute(pool_.get(), cudaMemPoolAttrReleaseThreshold, &kept),
           "creating a memory pool");
 
@@ -34,25 +35,65 @@ CudaDevice::CudaDevice(std::size_t budget) : Device(budget) {
         half.consumed = created<decltype(half.consumed)>("creating an event", cudaEventCreateWithFlags,
                                                          cudaEventDisableTiming);
     }
+    measureReach();
+}
+
+void CudaDevice::measureReach() {
+    constexpr std::size_t margin = 64 << 20; // for kernels, which CUDA loads at their first launch
+    std::size_t free = 0;
+    std::size_t total = 0;
+    std::uint64_t pooled = 0;
+    check(cudaMemGetInfo(&free, &total), "measuring the memory");
+    check(cudaMemPoolGetAttribute(pool_.get(), cudaMemPoolAttrReservedMemCurrent, &pooled),
+          "measuring the memory");
+    reach_ = std::min(budget(), std::max(free + (pools() ? pooled : bytesInUse()), margin) - margin);
+}
+
+std::size_t CudaDevice::costOf(std::size_t bytes) const {
+    constexpr std::size_t page = 2 << 20; // smaller allocations share pages
+    return pools() || bytes <= page / 2 ? bytes : groupsOf(bytes, page) * page;
 }
 
 void* CudaDevice::obtain(std::size_t bytes) {
+    if (bytes > bytesLeft())
+        measureReach(); // another program may have made room
+    if (bytes > bytesLeft())
+        return nullptr;
     void* memory = nullptr;
-    const cudaError_t status = cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream());
-    if (status == cudaErrorMemoryAllocation)
+    const cudaError_t status =
+        pools() ? cudaMallocFromPoolAsync(&memory, bytes, pool_.get(), stream()) : cudaMalloc(&memory, bytes);
+    if (status == cudaErrorMemoryAllocation) {
         cudaGetLastError();
-    else
-        check(status, "allocating");
+        measureReach();
+        return nullptr;
+    }
+    check(status, "allocating");
     return memory;
 }
 
+/// A fault shows at the next check.
 void CudaDevice::giveBack(void* memory) noexcept {
-    cudaFreeAsync(memory, stream()); // a fault shows at the next check
+    if (pools()) {
+        cudaFreeAsync(memory, stream());
+    } else {
+        cudaStreamSynchronize(stream());
+        cudaFree(memory);
+    }
 }
 
 void CudaDevice::returnUnused() {
     synchronize();
     check(cudaMemPoolTrimTo(pool_.get(), 0), "freeing memory");
+    measureReach();
+}
+
+std::shared_ptr<std::byte> CudaDevice::pin(std::size_t bytes) {
+    void* memory = nullptr;
+    check(cudaHostAlloc(&memory, bytes, cudaHostAllocDefault), "pinning memory");
+    return {static_cast<std::byte*>(memory), [this](std::byte* pinned) {
+                cudaStreamSynchronize(stream());
+                cudaFreeHost(pinned);
+            }};
 }
 
 std::byte* CudaDevice::stage(std::size_t bytes) {

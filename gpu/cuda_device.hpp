@@ -2,6 +2,7 @@
 
 #include "core/device/csr_view.hpp"
 #include "core/device/device.hpp"
+#include "core/formula/kernels.hpp"
 #include "gpu/cuda_handles.hpp"
 
 #include <array>
@@ -15,6 +16,8 @@ public:
     explicit CudaDevice(std::size_t budget = noBudget);
 
     [[nodiscard]] DeviceDescription describe() const override { return description_; }
+    std::shared_ptr<std::byte> pin(std::size_t bytes) override;
+    std::unique_ptr<Conveyor> conveyor() override;
     std::byte* stage(std::size_t bytes) override;
     void copyIn(void* to, const std::byte* staged, std::size_t bytes) override;
     void copyInStrided(void* to, std::size_t pitch, const std::byte* staged, std::size_t width,
@@ -29,14 +32,20 @@ public:
     template <class S>
     std::function<void(S*)> triangularSolver(CsrView<S> lu);
 
+    /// By NVRTC.
+    std::unique_ptr<formula::Kernels> compile(const formula::Definition& definition);
+
     [[nodiscard]] cudaStream_t stream() const { return stream_.get(); }
     [[nodiscard]] cusparseHandle_t cusparse() const { return cusparse_.get(); }
+    [[nodiscard]] int capability() const { return capability_; } ///< 90 for 9.0
     [[nodiscard]] int multiprocessors() const { return multiprocessors_; }
 
     /// How much of x can stay in the cache while all of the device reads it at random.
     [[nodiscard]] std::size_t cacheBytes() const { return cacheBytes_; }
 
 protected:
+    [[nodiscard]] std::size_t reach() const override { return reach_; }
+    [[nodiscard]] std::size_t costOf(std::size_t bytes) const override;
     void* obtain(std::size_t bytes) override;
     void giveBack(void* memory) noexcept override;
 
@@ -47,7 +56,13 @@ private:
         Owned<cudaEvent_t, cudaEventDestroy> consumed;
     };
 
+    /// A pool is far faster, but holds more than is asked of it.
+    [[nodiscard]] bool pools() const { return budget() == noBudget; }
+    void measureReach();
+
     DeviceDescription description_;
+    std::size_t reach_ = 0;
+    int capability_ = 0;
     int multiprocessors_ = 0;
     std::size_t cacheBytes_ = 0;
     Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;

@@ -23,6 +23,14 @@ inline void check(cusparseStatus_t status, const char* doing) {
                           cusparseGetErrorString(status));
 }
 
+/// Lets a kernel start while the one before it still runs. It must wait for that one by itself.
+inline cudaLaunchAttribute overlappingLaunch() {
+    cudaLaunchAttribute overlap{};
+    overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    overlap.val.programmaticStreamSerializationAllowed = 1; // NOLINT(cppcoreguidelines-pro-type-union-access)
+    return overlap;
+}
+
 template <auto Destroy>
 struct DestroyWith {
     template <class T>

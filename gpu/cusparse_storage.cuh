@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/product/storage.hpp"
+#include "core/product/rows.hpp"
+#include "core/product/survey.hpp"
 #include "gpu/cuda_backend.cuh"
 #include "gpu/cusparse_product.hpp"
 
@@ -34,10 +35,15 @@ private:
     CusparseProduct<S> product_;
 };
 
-/// Of cuSPARSE's two algorithms, only the second gives the same bits each time.
+/// Of cuSPARSE's two algorithms, only the second gives the same bits each time. Neither works without values.
 template <class S>
 std::unique_ptr<Storage<S>> plainStorage(CudaBackend& backend, CsrView<S> master) {
-    return std::make_unique<CusparseCsr<S>>(backend, master, CUSPARSE_SPMV_CSR_ALG2);
+    if (master.values != nullptr)
+        return std::make_unique<CusparseCsr<S>>(backend, master, CUSPARSE_SPMV_CSR_ALG2);
+    const Index longestRow =
+        sumOnHost(backend, master.shape.rows, survey::RowLength{master.rowOffsets}).value;
+    return std::make_unique<rows::Unpacked<CudaBackend, S>>(
+        backend, master, Lanes::forProduct(master, longestRow, warpWidth), "CSR, no values");
 }
 
 } // namespace nonzero

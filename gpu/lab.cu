@@ -76,7 +76,9 @@ static std::vector<Entrant<S>> libraryEntrants(CudaBackend& backend, CsrView<S> 
         {"cuSPARSE BSR", Origin::library, by(bsr<S>)}};
 }
 
-template Comparison compareKernels(CudaBackend&, const StoredMatrix<CudaBackend, double>&, const Announce&);
-template Comparison compareKernels(CudaBackend&, const StoredMatrix<CudaBackend, Complex>&, const Announce&);
+template Comparison compareKernels(CudaBackend&, const StoredMatrix<CudaBackend, double>&, const Announce&,
+                                   std::vector<Entrant<double>>);
+template Comparison compareKernels(CudaBackend&, const StoredMatrix<CudaBackend, Complex>&, const Announce&,
+                                   std::vector<Entrant<Complex>>);
 
 } // namespace nonzero

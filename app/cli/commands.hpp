@@ -34,6 +34,10 @@ struct Arguments {
     SolveOptions solving;
     std::function<bool(const char*)> given; ///< whether an option of this name was
 
+    RankOptions ranking;
+    std::vector<std::string> seeds;
+    Index top = 10;
+
     Colouring colouring = Colouring::value;
     Order order = Order::natural;
 };
@@ -43,6 +47,7 @@ Exit convert(const Arguments& arguments);
 Exit spy(const Arguments& arguments);
 Exit multiply(const Arguments& arguments);
 Exit solve(const Arguments& arguments);
+Exit pagerank(const Arguments& arguments);
 Exit bench(const Arguments& arguments);
 
 } // namespace nonzero::cli

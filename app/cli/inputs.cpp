@@ -17,7 +17,8 @@ Input readInput(const Arguments& arguments) {
         const OpenedWorkspace replayed =
             openWorkspace(arguments.file, arguments.reading, ProgressLine().progress());
         solving = replayed.workspace.solving;
-        return Opened{replayed.last(), "Workspace on " + replayed.workspace.source, {}, {}};
+        return Opened{
+            replayed.last(), "Workspace on " + replayed.workspace.source, {}, {}, replayed.source.base};
     }();
     const double seconds = watch.seconds();
     EditScript script = arguments.edits.empty()
@@ -48,13 +49,22 @@ void Machine::run(const std::function<void(Engine&)>& work) {
 }
 
 std::string Machine::describe() const {
+    const Residency residency = started_.engine->residency();
     return started_.engine->device().describe().name +
+           (residency.streams() ? "; " + describeResidency(residency) : "") +
            (started_.whyNoGpu.empty() ? "" : ", since " + started_.whyNoGpu);
 }
 
 void Machine::addDevice(Json& object) const {
     object["device"] = started_.engine->device().describe().kind();
     object["device_name"] = describe();
+    object["device_bytes"] = started_.engine->device().peakBytes();
+    const Residency residency = started_.engine->residency();
+    const auto resident = residency.residentPanels();
+    const bool whole = resident > 0 && resident == std::ssize(residency.panels);
+    object["matrix"] = rowOf(holdings, whole ? Holding::resident : residency.holding).name;
+    if (!residency.panels.empty())
+        object.update(Json{{"panels", residency.panels.size()}, {"resident_panels", resident}});
 }
 
 } // namespace nonzero::cli

@@ -43,7 +43,8 @@ void addDeviceOptions(CLI::App& command, Arguments& arguments) {
     addChoice(command, "--device", deviceChoices, arguments.device.choice,
               "Where to compute; auto takes a GPU if there is one");
     command
-        .add_option("--device-memory", arguments.device.gpuBudget, "The most GPU memory to use, such as 512M")
+        .add_option("--device-memory", arguments.device.gpuBudget,
+                    "The most GPU memory to use, such as 512M; a matrix that needs more is streamed")
         ->transform(CLI::AsSizeValue(false));
 }
 
@@ -121,6 +122,35 @@ void addSolveOptions(CLI::App& command, Arguments& arguments) {
         ->type_name("FILE");
 }
 
+void addRankOptions(CLI::App& command, Arguments& arguments) {
+    RankOptions& options = arguments.ranking;
+    command
+        .add_option_function<std::string>(
+            "--damping", [&](const std::string& word) { options.damping = parseRankDamping(word); },
+            "The chance of following a link")
+        ->type_name("NUMBER")
+        ->default_str("0.85");
+    command
+        .add_option_function<std::string>(
+            "--rtol", [&](const std::string& word) { options.tolerance = parseTolerance(word); },
+            "The ranks' error, in the 1-norm")
+        ->type_name("NUMBER")
+        ->default_str("1e-8");
+    command.add_option("--top", arguments.top, "How many nodes to list")
+        ->check(CLI::Range(0, std::numeric_limits<Index>::max()))
+        ->capture_default_str();
+    auto* const weights = command
+                              .add_option("--personalise,--personalize", arguments.rightHandSide,
+                                          "A vector: how likely a jump is to land on each node")
+                              ->type_name("FILE");
+    command.add_option("--jump-to", arguments.seeds, "Jumps land on this node; it may be given again")
+        ->type_name("ID")
+        ->allow_extra_args(false)
+        ->excludes(weights);
+    command.add_option("-o,--output", arguments.output, "Write the last ranks as a Matrix Market array")
+        ->type_name("FILE");
+}
+
 std::string galleryHelp() {
     std::string help = "Generators, as gallery:NAME,PARAMETERS:";
     for (const Generator& generator : generators())
@@ -171,6 +201,10 @@ Exit run(int argc, char** argv) {
     arguments.given = [&](const char* name) { return solving.count(name) > 0; };
     addDeviceOptions(solving, arguments);
     addFormatOption(solving, arguments.solving.format);
+    CLI::App& ranking =
+        add("pagerank", "Rank a graph's nodes, and again at each \"solve\" of the edit script", pagerank);
+    addRankOptions(ranking, arguments);
+    addDeviceOptions(ranking, arguments);
     CLI::App& benching =
         add("bench", "Check and time every product kernel, and every way to send an edit", bench);
     benching.add_option("-o,--output", arguments.output, "Write the kernels' table as CSV")

@@ -18,9 +18,9 @@ Exit multiply(const Arguments& arguments) {
     const Dense x = arguments.by == "ones"
                         ? Dense::column(Array<double>(length, 1.0))
                         : openVectors(arguments.by, length, arguments.reading, ProgressLine().progress());
-    AnyMatrix matrix = edited.matrix();
+    Snapshot::Entries matrix = edited.source();
     if (x.complex())
-        makeComplex(matrix);
+        makeComplex(std::get<AnyMatrix>(matrix = edited.matrix()));
     const auto system = std::make_shared<const Snapshot>(std::move(matrix));
 
     Product product;

@@ -10,20 +10,6 @@
 namespace nonzero::cli {
 namespace {
 
-class TerminalObserver final : public SolveObserver {
-public:
-    explicit TerminalObserver(double rtol) : rtol_(rtol) {}
-
-    void progressed(std::span<const double> residuals) override {
-        if (!residuals.empty())
-            line_.progress().report("Solving", digitsGained(residuals.back(), rtol_));
-    }
-
-private:
-    double rtol_;
-    ProgressLine line_;
-};
-
 void printReport(const Arguments& arguments, const Machine& machine, const std::string& b,
                  const Transfer& transfer, const Report& report) {
     const double uploadSeconds = transfer.findingSeconds + transfer.seconds;

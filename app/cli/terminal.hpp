@@ -25,4 +25,18 @@ void printJson(const Json& object);
 /// On standard error, after the program's name.
 void printMessage(std::string_view message);
 
+class TerminalObserver final : public SolveObserver {
+public:
+    explicit TerminalObserver(double rtol) : rtol_(rtol) {}
+
+    void progressed(std::span<const double> residuals) override {
+        if (!residuals.empty())
+            line_.progress().report("Solving", digitsGained(residuals.back(), rtol_));
+    }
+
+private:
+    double rtol_;
+    ProgressLine line_;
+};
+
 } // namespace nonzero::cli

@@ -20,7 +20,7 @@ std::string whyInconsistent(const Snapshot& system, const Facts& facts, double r
     }
     if (floats && magnitude(sum) / std::sqrt(n) > rtol * norm)
         return "every column sums to zero, but b does not";
-    return system.visit([&](const auto& a) {
+    return system.visitRows([&](const auto& a) {
         for (Index i = 0; i < n; ++i) {
             const auto row = a.row(i);
             Index zeros = 0;

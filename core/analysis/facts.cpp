@@ -26,19 +26,20 @@ std::string describeDiagonal(const Facts& facts) {
 } // namespace
 
 Facts computeFacts(const Snapshot& system, Progress& progress) {
-    return system.visit([&](const auto& matrix) {
-        std::vector<RowSummary> pages(matrix.pageCount());
-        const auto summarisePage = [&](std::size_t page) {
-            const Range rows = matrix.page(page).rows;
+    const Shape shape = system.shape();
+    const auto height = static_cast<std::size_t>(system.rowsPerTask());
+    std::vector<RowSummary> bands(groupsOf<std::size_t>(shape.rows, height));
+    system.visitRows([&](const auto& matrix) {
+        const auto summariseBand = [&](std::size_t band) {
             RowSummary summary;
-            for (Index row = rows.begin; row < rows.end; ++row)
-                summary = summary + summariseRow(matrix, matrix.shape().square(), row);
-            pages[page] = summary;
+            for (std::size_t row = band * height;
+                 row < std::min<std::size_t>((band + 1) * height, shape.rows); ++row)
+                summary = summary + summariseRow(matrix, shape.square(), static_cast<Index>(row));
+            bands[band] = summary;
         };
-        parallelFor(pages.size(), 32, summarisePage, progress, "Analysing");
-        return Facts{matrix.shape(), system.complex(),
-                     std::accumulate(pages.begin(), pages.end(), RowSummary{})};
+        parallelFor(bands.size(), 4, summariseBand, progress, "Analysing");
     });
+    return {shape, system.complex(), std::accumulate(bands.begin(), bands.end(), RowSummary{})};
 }
 
 bool equalsTranspose(const Snapshot& system) {
@@ -56,7 +57,8 @@ bool equalsTranspose(const Snapshot& system) {
 
 std::vector<FactLine> describeSize(const Snapshot& system) {
     return {{"Size", formatCount(system.shape().rows) + " × " + formatCount(system.shape().columns)},
-            {"Entries", formatCount(system.entries()) + (system.complex() ? ", complex" : "")}};
+            {"Entries", formatCount(system.entries()) + (system.complex() ? ", complex" : "") +
+                            (system.formula() ? ", not stored" : "")}};
 }
 
 std::vector<FactLine> describeFacts(const Facts& facts) {

@@ -9,6 +9,7 @@ struct Facts {
     Shape shape;
     bool complex = false;
     RowSummary rows;
+    bool resident = true; ///< whether a device holds the entries, as most preconditioners need
 
     /// Symmetric, if it is real; to rounding.
     [[nodiscard]] bool hermitian() const { return shape.square() && rows.asymmetricRows == 0; }

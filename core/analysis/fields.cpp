@@ -28,7 +28,7 @@ std::vector<Index> stridesOf(const Snapshot& system, Index components) {
     constexpr Index samples = 61;
     constexpr std::size_t mostDiagonals = 64;
     std::set<Index> offsets{0};
-    system.visit([&](const auto& a) {
+    system.visitRows([&](const auto& a) {
         for (std::int64_t k = 0; k < samples && offsets.size() <= mostDiagonals; ++k) {
             const auto i = static_cast<Index>(k * a.shape().rows / samples);
             const auto row = a.row(i);
@@ -51,7 +51,8 @@ std::vector<Index> stridesOf(const Snapshot& system, Index components) {
 
 Dense residualsOf(const Snapshot& system, const Dense& x, Progress& progress) {
     const Dense* const b = system.rightHandSide().values.get();
-    return system.visit([&]<class S>(const Matrix<S>& a) {
+    return system.visitRows([&]<class Rows>(const Rows& a) {
+        using S = Rows::Scalar;
         const auto& unknowns = std::get<Array<S>>(x.values);
         return columnOf(a.shape().rows, isComplex<S>, progress, [&](Index i) {
             const Row<S> row = a.row(i);
@@ -71,6 +72,9 @@ Dense changeBetween(const Dense& before, const Dense& after) {
 std::optional<Grid> guessGrid(const Snapshot& system) {
     const Index components = system.nodes().blockSize;
     const Index nodes = system.shape().columns / components;
+    if (const auto side = static_cast<Index>(std::sqrt(nodes));
+        system.formula() && !system.formula()->definition().solution.program.empty() && side * side == nodes)
+        return Grid{side, side, 1, components};
     const std::vector<Index> strides =
         system.shape().square() ? stridesOf(system, components) : std::vector<Index>();
     if (strides.empty() || nodes % strides[0] != 0)

@@ -24,7 +24,7 @@ struct Grid {
     friend bool operator==(const Grid&, const Grid&) = default;
 };
 
-/// From the diagonals that a few rows lie on.
+/// From the diagonals that a few rows lie on. A formula that names its solution is taken for a square image.
 std::optional<Grid> guessGrid(const Snapshot& system);
 
 /// "100 x 50" or "20 x 20 x 20", whose nodes must share the unknowns evenly. Throws InputError.

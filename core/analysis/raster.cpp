@@ -36,13 +36,13 @@ double howItDiffers(std::optional<Complex> now, std::optional<Complex> before) {
     return now ? differs::added : differs::removed;
 }
 
-template <class S>
-double measureOf(Colouring colouring, const Matrix<S>& a, Index i, Index j, S value) {
+template <class Rows, class S>
+double measureOf(Colouring colouring, const Rows& a, Index i, Index j, S value) {
     if (colouring == Colouring::density)
         return 1;
     if (colouring == Colouring::asymmetry) {
         const bool mirrored = j < a.shape().rows && i < a.shape().columns;
-        return magnitude(value - (mirrored ? conjugate(a.row(j).valueAt(i)) : S{0}));
+        return magnitude(value - (mirrored ? conjugate(a.valueAt(j, i)) : S{0}));
     }
     if constexpr (isComplex<S>)
         return withPhase(value);
@@ -50,8 +50,8 @@ double measureOf(Colouring colouring, const Matrix<S>& a, Index i, Index j, S va
         return value;
 }
 
-template <class S>
-Raster::Line lineOf(const Matrix<S>& a, const Raster& raster, Index line) {
+template <class Rows>
+Raster::Line lineOf(const Rows& a, const Raster& raster, Index line) {
     const Scene& scene = raster.scene;
     const Ordering& ordering = *scene.ordering;
     const Range places = raster.block.columns;
@@ -67,9 +67,9 @@ Raster::Line lineOf(const Matrix<S>& a, const Raster& raster, Index line) {
     const Index first = raster.block.rows.begin + line * raster.binSize;
     for (Index place = first; place - first < raster.binSize && place < a.shape().rows; ++place) {
         const Index i = ordering.rows.indexAt(place);
-        const Row<S> row = a.row(i);
+        const auto row = a.row(i);
         if (colouring == Colouring::difference) {
-            scene.reference->visit([&](const auto& other) {
+            scene.reference->visitRows([&](const auto& other) {
                 forColumnsOfEither(row, other.row(i), [&](Index j, auto now, auto before) {
                     note(j, [&] { return howItDiffers(now, before); });
                 });
@@ -89,7 +89,8 @@ bool canLend(const Raster& earlier, const Raster& raster) {
     scene.system = raster.scene.system;
     const Snapshot& before = *earlier.scene.system;
     return scene == raster.scene && earlier.block == raster.block && earlier.binSize == raster.binSize &&
-           before.related(*scene.system) && before.complex() == scene.system->complex() &&
+           !before.formula() && before.related(*scene.system) &&
+           before.complex() == scene.system->complex() &&
            (scene.colouring != Colouring::asymmetry || before.sharesMatrix(*scene.system));
 }
 
@@ -122,17 +123,17 @@ double measureAt(const Scene& scene, Index row, Index column) {
         const auto before = scene.reference->entry(row, column);
         return value || before ? howItDiffers(value, before) : Raster::absent;
     }
-    return value ? scene.system->visit([&]<class S>(const Matrix<S>& a) {
-        return measureOf(scene.colouring, a, row, column, scalarCast<S>(*value));
+    return value ? scene.system->visitRows([&]<class Rows>(const Rows& a) {
+        return measureOf(scene.colouring, a, row, column, scalarCast<typename Rows::Scalar>(*value));
     })
                  : Raster::absent;
 }
 
 Raster rasterise(const Scene& scene, Block block, Index binSize, Progress& progress, const Raster* earlier) {
     Raster raster = emptyRaster(scene, block, binSize);
-    scene.system->visit([&](const auto& matrix) {
-        if (earlier != nullptr && canLend(*earlier, raster))
-            borrowLines(matrix, *earlier, raster);
+    if (earlier != nullptr && canLend(*earlier, raster))
+        scene.system->visit([&](const auto& matrix) { borrowLines(matrix, *earlier, raster); });
+    scene.system->visitRows([&](const auto& matrix) {
         std::vector<Index> missing;
         for (Index line = 0; line < raster.bins.rows; ++line)
             if (!raster.lines[line])

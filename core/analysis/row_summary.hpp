@@ -50,7 +50,7 @@ struct RowSummary {
     }
 };
 
-/// `matrix` has row(i). For one that is not square, the diagonal and symmetry mean nothing.
+/// `matrix` has row(i) and valueAt(i, j). For one that is not square, the diagonal and symmetry mean nothing.
 template <class AnyCsr>
 NZ_SHARED RowSummary summariseRow(const AnyCsr& matrix, bool square, Index i) {
     constexpr double rounding = 1e-13;
@@ -69,7 +69,7 @@ NZ_SHARED RowSummary summariseRow(const AnyCsr& matrix, bool square, Index i) {
         if (size > 0 && size < summary.smallest)
             summary.smallest = size;
         if (square) {
-            const double gap = magnitude(value - conjugate(matrix.row(j).valueAt(i)));
+            const double gap = magnitude(value - conjugate(matrix.valueAt(j, i)));
             asymmetry = gap > asymmetry ? gap : asymmetry;
         }
         if (j != i) {

@@ -80,6 +80,15 @@ NZ_SHARED inline bool isFinite(Complex a) {
     return std::isfinite(a.re) && std::isfinite(a.im);
 }
 
+/// To the bit, so not with an imaginary part of -0.
+template <class S>
+bool isOne(S value) {
+    if constexpr (isComplex<S>)
+        return value == S{1} && !std::signbit(value.im);
+    else
+        return value == 1;
+}
+
 template <class T>
 NZ_SHARED T smaller(T a, T b) {
     return b < a ? b : a;

@@ -16,6 +16,14 @@ namespace {
 /// Bytes of all ones are NaN as a number, and -1 as an index.
 constexpr int poison = 0xFF;
 
+class ImmediateConveyor final : public Conveyor {
+public:
+    void send(int /*slot*/, void* to, const void* pinned, std::size_t bytes) override {
+        copyBytes(to, pinned, bytes);
+    }
+    void vacate(int /*slot*/) override {}
+};
+
 } // namespace
 
 CpuBackend::CpuBackend(Mode mode, std::size_t budget)
@@ -85,6 +93,18 @@ void* CpuBackend::obtain(std::size_t bytes) {
 
 void CpuBackend::giveBack(void* memory) noexcept {
     std::free(memory);
+}
+
+std::shared_ptr<std::byte> CpuBackend::pin(std::size_t bytes) {
+    std::shared_ptr<std::byte> memory(static_cast<std::byte*>(obtain(bytes)), std::free);
+    if (!memory)
+        throw std::bad_alloc();
+    return memory;
+}
+
+std::unique_ptr<Conveyor> CpuBackend::conveyor() {
+    refuseWhileRecording("streaming");
+    return std::make_unique<ImmediateConveyor>();
 }
 
 std::byte* CpuBackend::stage(std::size_t bytes) {

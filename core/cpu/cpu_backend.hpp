@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/device/csr_view.hpp"
+#include "core/formula/kernels.hpp"
 #include "core/product/tiles.hpp"
 
 #include <numeric>
@@ -54,6 +55,8 @@ public:
         return [=, this](S* z) { queue([=] { substitute(lu, z); }); };
     }
 
+    std::unique_ptr<formula::Kernels> compile(const formula::Definition& definition);
+
     /// Whether products take a CPU's own way through the rows. The strict mode takes the GPU's.
     [[nodiscard]] bool sweeps() const { return mode_ == Mode::fast; }
 
@@ -61,6 +64,9 @@ public:
     [[nodiscard]] std::size_t cacheBytes() const;
 
     [[nodiscard]] DeviceDescription describe() const override;
+    [[nodiscard]] bool isHost() const override { return mode_ == Mode::fast && budget() == noBudget; }
+    std::shared_ptr<std::byte> pin(std::size_t bytes) override;
+    std::unique_ptr<Conveyor> conveyor() override;
     std::byte* stage(std::size_t bytes) override;
     void copyIn(void* to, const std::byte* staged, std::size_t bytes) override;
     void copyInStrided(void* to, std::size_t pitch, const std::byte* staged, std::size_t width,

@@ -5,8 +5,8 @@
 
 namespace nonzero {
 
-std::unique_ptr<Engine> makeCpuEngine() {
-    return std::make_unique<BackendEngine<CpuBackend>>();
+std::unique_ptr<Engine> makeCpuEngine(std::size_t budget) {
+    return std::make_unique<BackendEngine<CpuBackend>>(CpuBackend::Mode::fast, budget);
 }
 
 std::unique_ptr<Engine> makeStrictCpuEngine(std::size_t budget) {

@@ -4,7 +4,8 @@
 
 namespace nonzero {
 
-std::unique_ptr<Engine> makeCpuEngine();
+/// With a budget it behaves like a card of that size.
+std::unique_ptr<Engine> makeCpuEngine(std::size_t budget = noBudget);
 
 /// For tests: see CpuBackend.
 std::unique_ptr<Engine> makeStrictCpuEngine(std::size_t budget = noBudget);

@@ -12,7 +12,9 @@ static std::vector<Entrant<S>> libraryEntrants(CpuBackend& backend, CsrView<S> a
     return {{"CSR", Origin::ours, plain, ProductFormat::csr}};
 }
 
-template Comparison compareKernels(CpuBackend&, const StoredMatrix<CpuBackend, double>&, const Announce&);
-template Comparison compareKernels(CpuBackend&, const StoredMatrix<CpuBackend, Complex>&, const Announce&);
+template Comparison compareKernels(CpuBackend&, const StoredMatrix<CpuBackend, double>&, const Announce&,
+                                   std::vector<Entrant<double>>);
+template Comparison compareKernels(CpuBackend&, const StoredMatrix<CpuBackend, Complex>&, const Announce&,
+                                   std::vector<Entrant<Complex>>);
 
 } // namespace nonzero

@@ -39,6 +39,10 @@ NZ_SHARED T readOnce(const T* from) {
 #endif
 }
 
+NZ_SHARED inline Complex readOnce(const Complex* from) {
+    return {readOnce(&from->re), readOnce(&from->im)};
+}
+
 /// Puts `key` in a slot that holds `vacant`, and returns what the slot then holds. Other items of the same
 /// launch may do the same.
 template <class Key>
@@ -64,6 +68,10 @@ NZ_SHARED void addWithoutWaiting(S* to, S value) {
 #else
     *to += value;
 #endif
+}
+
+NZ_SHARED inline void addWithoutWaiting(Complex* to, Complex value) {
+    *to += value;
 }
 
 /// *to += value, where other items may do the same. The order, and so the rounding, varies from run to run.

@@ -23,13 +23,16 @@ struct Lanes {
         return {static_cast<Index>(std::bit_width(wanted)) - 1};
     }
 
-    /// A matrix too small to fill the device takes as long as its longest row, so that decides.
+    /// A product takes at least as long as its longest row, which decides if the matrix is too small to fill
+    /// the device, or that row is huge.
     template <class S>
     static Lanes forProduct(const CsrView<S>& a, Index longestRow, Index most) {
         constexpr Index fewItems = 1 << 15;
+        constexpr Index hugeRow = 1 << 12;
+        const Index mostItems = longestRow < hugeRow ? fewItems : 1 << 28;
         Lanes lanes = suiting(a, most);
         while (lanes.count() < most && 4 * lanes.count() < longestRow &&
-               a.shape.rows <= fewItems / 2 / lanes.count())
+               a.shape.rows <= mostItems / 2 / lanes.count())
             ++lanes.bits;
         return lanes;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/engine/device_system.hpp"
-#include "core/lab/lab.hpp"
+#include "core/engine/kept_system.hpp"
+#include "core/rank/ranker.hpp"
 #include "core/solve/solve.hpp"
 
 namespace nonzero {
@@ -15,6 +15,27 @@ public:
 
     [[nodiscard]] const Device& device() const override { return backend_; }
 
+    [[nodiscard]] Residency residency() const override {
+        if (ranker_)
+            return ranker_->residency();
+        return std::visit(
+            [](const auto& system) { return system ? system->matrix().residency() : Residency(); }, system_);
+    }
+
+    Ranking rank(SnapshotPointer graph, const RankOptions& options, SolveObserver& observer) override try {
+        requireGraph(*graph);
+        if (graph->formula())
+            graph = std::make_shared<const Snapshot>(graph->with(graph->matrix()));
+        if (!ranker_ || !ranker_->graph().related(*graph)) {
+            dropAll();
+            ranker_ = std::make_unique<Ranker<Backend>>(backend_, graph);
+        }
+        return ranker_->rank(graph, options, observer);
+    } catch (...) {
+        ranker_.reset();
+        throw;
+    }
+
     Transfer update(SnapshotPointer next) override {
         try {
             return next->complex() ? follow<Complex>(std::move(next)) : follow<double>(std::move(next));
@@ -25,31 +46,32 @@ public:
     }
 
     Report solve(const SolveOptions& options, SolveObserver& observer) override {
-        return nonzero::solve(resident(), options, observer);
+        return withVectors([&](ResidentSystem& system) { return nonzero::solve(system, options, observer); });
     }
-    Dense solution() override { return resident().solution(); }
+    Dense solution() override {
+        return withVectors([](ResidentSystem& system) { return system.solution(); });
+    }
 
-    void forgetSolution() override { resident().forgetSolution(); }
+    void forgetSolution() override {
+        ranker_.reset();
+        if (held() != nullptr)
+            withSystem([](auto& system) { system.forgetSolution(); });
+    }
 
     void setSolution(const Dense& x) override {
-        requireVector(x, resident().snapshot()->shape().columns, "the starting vector");
-        resident().setSolution(x);
+        withVectors([&](ResidentSystem& system) {
+            requireVector(x, system.snapshot()->shape().columns, "the starting vector");
+            system.setSolution(x);
+        });
     }
 
     Product multiply(const Dense& vectors, const ProductOptions& options) override {
-        Product product = withSystem([&]<class S>(DeviceSystem<Backend, S>& system) {
+        Product product = withSystem([&](auto& system) {
             const Shape shape = system.matrix().shape();
             if (vectors.shape.rows != (options.transpose ? shape.rows : shape.columns) ||
-                (vectors.complex() && !isComplex<S>))
+                (vectors.complex() && !system.snapshot().complex()))
                 throw std::logic_error("the vectors do not fit the matrix");
-            if (!options.singlePrecision)
-                return multiplyOn(backend_, system.matrix(), vectors, options);
-            if constexpr (isComplex<S>) {
-                throw InputError("single precision is for real matrices and vectors only");
-            } else {
-                StoredMatrix<Backend, float> single(backend_, Matrix<float>(system.matrix().host()));
-                return multiplyOn(backend_, single, vectors, options);
-            }
+            return system.multiply(vectors, options);
         });
         if (!product.y.finite())
             throw InputError(options.singlePrecision ? "the product overflows in single precision"
@@ -58,23 +80,23 @@ public:
     }
 
     ProductTiming timeProduct() override {
-        return withSystem([](auto& system) { return system.timeProduct(); });
+        return withVectors([](auto& system) { return system.timeProduct(); });
     }
 
     Comparison compareKernels(const Announce& announce) override {
-        return withSystem(
-            [&](auto& system) { return nonzero::compareKernels(backend_, system.matrix(), announce); });
+        if (ranker_)
+            throw InputError(
+                "the kernel lab times the products of a solve, so choose a method other than PageRank");
+        return withSystem([&](auto& system) { return system.compareKernels(announce); });
     }
 
     AnyMatrix readBack() override {
-        return withSystem([&]<class S>(DeviceSystem<Backend, S>& system) -> AnyMatrix {
-            return system.matrix().master().download(backend_);
-        });
+        return withSystem([](auto& system) { return system.readBack(); });
     }
 
 private:
     template <class S>
-    using SystemPointer = std::unique_ptr<DeviceSystem<Backend, S>>;
+    using SystemPointer = std::unique_ptr<KeptSystem<Backend, S>>;
 
     template <class Use>
     decltype(auto) withSystem(Use use) {
@@ -87,38 +109,44 @@ private:
             system_);
     }
 
-    ResidentSystem* held() {
-        return std::visit([](auto& system) -> ResidentSystem* { return system.get(); }, system_);
+    template <class Use>
+    decltype(auto) withVectors(Use use) {
+        return withSystem([&](auto& system) -> decltype(auto) { return system.withVectors(use); });
     }
 
-    ResidentSystem& resident() {
-        return withSystem([](ResidentSystem& system) -> ResidentSystem& { return system; });
+    const Snapshot* held() {
+        return std::visit([](auto& system) { return system ? &system->snapshot() : nullptr; }, system_);
+    }
+
+    void dropAll() {
+        ranker_.reset();
+        system_ = {};
+        backend_.returnUnused();
     }
 
     template <class S>
     Transfer follow(SnapshotPointer next) {
-        const bool related = held() != nullptr && held()->snapshot()->related(*next);
+        const bool related = held() != nullptr && held()->related(*next);
         if (related && std::holds_alternative<SystemPointer<S>>(system_))
-            return std::get<SystemPointer<S>>(system_)->update(std::move(next));
+            return std::get<SystemPointer<S>>(system_)->follow(std::move(next));
 
         const auto x = related ? std::optional(solution()) : std::nullopt; // across a change of scalar type
-        const auto format = related ? withSystem([](auto& old) { return old.matrix().format().wanted(); })
-                                    : ProductFormat::automatic;
-        system_ = {};
-        backend_.returnUnused();
+        const auto format =
+            related ? withSystem([](auto& old) { return old.pinnedFormat(); }) : ProductFormat::automatic;
+        dropAll();
         const Stopwatch loading;
-        auto system = std::make_unique<DeviceSystem<Backend, S>>(backend_, std::move(next));
-        system->matrix().format().inherit(format);
-        if (x)
-            system->setSolution(*x);
-        backend_.synchronize();
-        const std::size_t bytes = system->matrix().master().view().bytes();
+        auto system = std::make_unique<KeptSystem<Backend, S>>(backend_, std::move(next), format);
+        const std::size_t bytes = system->matrix().bytes();
         system_ = std::move(system);
+        if (x)
+            setSolution(*x);
+        backend_.synchronize();
         return {Route::load, bytes, bytes, loading.seconds()};
     }
 
     Backend backend_;
     std::variant<SystemPointer<double>, SystemPointer<Complex>> system_;
+    std::unique_ptr<Ranker<Backend>> ranker_;
 };
 
 } // namespace nonzero

@@ -9,16 +9,23 @@
 
 namespace nonzero {
 
+template <class S>
+void uploadValues(Device& device, const Buffer<S>& values, const Matrix<S>& matrix) {
+    uploadWith(device, values.data(), values.size(),
+               [&](std::size_t first, auto to) { matrix.copyValues(first, to); });
+}
+
 /// The master copy of a matrix on a device.
 template <class S>
 struct DeviceCsr {
     Shape shape;
     Buffer<Index> rowOffsets;
     Buffer<Index> columns;
-    Buffer<S> values;
+    Buffer<S> values; ///< empty means all ones
 
-    DeviceCsr(Device& device, Shape size, std::size_t entries)
-        : shape(size), rowOffsets(device, size.rows + 1), columns(device, entries), values(device, entries) {}
+    DeviceCsr(Device& device, Shape size, std::size_t entries, bool valued = true)
+        : shape(size), rowOffsets(device, size.rows + 1), columns(device, entries),
+          values(device, valued ? entries : 0) {}
 
     /// Takes the rows' lengths, with one more place after them, and turns them into offsets.
     DeviceCsr(Device& device, Shape size, Buffer<Index> lengths, std::optional<Index> entries = std::nullopt)
@@ -30,17 +37,13 @@ struct DeviceCsr {
     }
 
     /// Queues the upload.
-    DeviceCsr(Device& device, const Matrix<S>& matrix) : DeviceCsr(device, matrix.shape(), matrix.entries()) {
+    DeviceCsr(Device& device, const Matrix<S>& matrix, bool valued = true)
+        : DeviceCsr(device, matrix.shape(), matrix.entries(), valued) {
         uploadWith(device, rowOffsets.data(), rowOffsets.size(),
                    [&](std::size_t first, auto to) { matrix.copyRowOffsets(first, to); });
         uploadWith(device, columns.data(), columns.size(),
                    [&](std::size_t first, auto to) { matrix.copyColumns(first, to); });
-        uploadValues(device, matrix);
-    }
-
-    void uploadValues(Device& device, const Matrix<S>& matrix) const {
-        uploadWith(device, values.data(), values.size(),
-                   [&](std::size_t first, auto to) { matrix.copyValues(first, to); });
+        uploadValues(device, values, matrix);
     }
 
     Matrix<S> download(Device& device) const {
@@ -49,14 +52,16 @@ struct DeviceCsr {
         const auto allValues = downloaded(device, values);
         Array<Index> lengths(offsets.size());
         std::adjacent_difference(offsets.begin(), offsets.end(), lengths.begin());
-        return {shape, std::span(lengths).subspan(1), true, [&](Index row, Index* rowColumns, S* rowValues) {
+        return {shape, std::span(lengths).subspan(1), !allValues.empty(),
+                [&](Index row, Index* rowColumns, S* rowValues) {
                     std::copy_n(&allColumns[offsets[row]], lengths[row + 1], rowColumns);
-                    std::copy_n(&allValues[offsets[row]], lengths[row + 1], rowValues);
+                    if (rowValues != nullptr)
+                        std::copy_n(&allValues[offsets[row]], lengths[row + 1], rowValues);
                 }};
     }
 
     [[nodiscard]] CsrView<S> view() const {
-        return {shape, static_cast<Index>(values.size()), rowOffsets.data(), columns.data(), values.data()};
+        return {shape, static_cast<Index>(columns.size()), rowOffsets.data(), columns.data(), values.data()};
     }
 };
 
@@ -97,14 +102,15 @@ struct GatherEntries {
         const Index kept = position - inserted;
         const Index source = kept + keptBeforeRemoved.below(kept + 1);
         columns[position] = from.columns[source];
-        values[position] = from.values[source];
+        if (values != nullptr)
+            values[position] = from.value(source);
     }
 };
 
 /// Replaces `csr` by a copy with entries inserted and removed, and returns the bytes that travelled for that.
 /// The values of inserted entries are left to the patch.
 template <class Backend, class S>
-std::size_t mergePattern(Backend& backend, DeviceCsr<S>& csr, const PatternChange& change) {
+std::size_t mergePattern(Backend& backend, DeviceCsr<S>& csr, const PatternChange& change, bool valued) {
     std::vector<Index> keptBefore = change.removedAt;
     for (std::size_t k = 0; k < keptBefore.size(); ++k)
         keptBefore[k] -= static_cast<Index>(k);
@@ -116,7 +122,7 @@ std::size_t mergePattern(Backend& backend, DeviceCsr<S>& csr, const PatternChang
     };
 
     DeviceCsr<S> merged(backend, csr.shape,
-                        csr.values.size() + change.insertedAt.size() - change.removedAt.size());
+                        csr.columns.size() + change.insertedAt.size() - change.removedAt.size(), valued);
     backend.forEach(csr.shape.rows + 1, ShiftRowOffsets{csr.rowOffsets.data(), merged.rowOffsets.data(),
                                                         send(change.insertedRows), send(change.removedRows)});
     backend.forEach(merged.view().entries,

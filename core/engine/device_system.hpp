@@ -4,6 +4,7 @@
 #include "core/engine/product_runner.hpp"
 #include "core/solve/bicgstab.hpp"
 #include "core/solve/cg.hpp"
+#include "core/solve/device_sums.hpp"
 #include "core/solve/gmres.hpp"
 #include "core/solve/lsmr.hpp"
 #include "core/solve/minres.hpp"
@@ -23,24 +24,24 @@ struct AddCorrection {
     NZ_SHARED Index operator()(Index i) const { return isFinite(d[i] = x[i] + unit * (norm * d[i])) ? 0 : 1; }
 };
 
-/// A system on one backend, with the method and the preconditioner that were last used on it.
+/// The vectors of a system on one backend, with the method and the preconditioner that were last used on it.
 template <class Backend, class S>
 class DeviceSystem final : public ResidentSystem {
 public:
     /// Queues the upload. x starts as zero.
-    DeviceSystem(Backend& backend, SnapshotPointer snapshot)
-        : backend_(backend), snapshot_(std::move(snapshot)), shape_(snapshot_->shape()),
-          a_(backend, std::get<Matrix<S>>(snapshot_->matrix())), b_(backend, shape_.rows),
-          r_(backend, shape_.rows), x_(backend, shape_.columns), d_(backend, shape_.columns),
-          monitor_(backend, 1), gauge_(backend, a_, b_.data()),
-          preconditioner_(backend, a_, gauge_.rowScales(), experience().factors) {
+    DeviceSystem(Backend& backend, DeviceMatrix<S>& a, SnapshotPointer snapshot)
+        : backend_(backend), snapshot_(std::move(snapshot)), shape_(snapshot_->shape()), a_(a),
+          sums_(a.csr() ? std::make_unique<DeviceSums<Backend, S>>(backend, a)
+                        : sumsOnHost<S>(backend, snapshot_)),
+          b_(backend, shape_.rows), r_(backend, shape_.rows), x_(backend, shape_.columns),
+          d_(backend, shape_.columns), monitor_(backend, 1), gauge_(backend, a, *sums_, b_.data()),
+          preconditioner_(backend, a, *sums_, gauge_.rowScales(), experience().factors) {
         uploadRightHandSide();
         forgetSolution();
     }
 
-    /// `next` is related to the present snapshot, and has its scalar type.
-    Transfer update(SnapshotPointer next) {
-        const Transfer transfer = a_.update(std::get<Matrix<S>>(next->matrix()));
+    /// The matrix has followed `next`, by this transfer.
+    void follow(SnapshotPointer next, const Transfer& transfer) {
         if (transfer.route != Route::nothing)
             preconditioner_.noteEdit();
         const bool sameRightHandSide = next->rightHandSide().values == snapshot_->rightHandSide().values;
@@ -53,14 +54,11 @@ public:
             uploadRightHandSide();
         if (!sameRightHandSide || transfer.route != Route::nothing)
             facts_.reset();
-        return transfer;
     }
-
-    StoredMatrix<Backend, S>& matrix() { return a_; }
 
     ProductTiming timeProduct() {
         backend_.forEach(shape_.columns, Fill<S>{d_.data(), 1});
-        return nonzero::timeProduct(backend_, a_.format(), d_.data(), r_.data(), 1);
+        return nonzero::timeProduct(backend_, a_.products(false), d_.data(), r_.data(), 1);
     }
 
     [[nodiscard]] SnapshotPointer snapshot() const override { return snapshot_; }
@@ -75,13 +73,13 @@ public:
     }
 
     void prepareProducts(ProductFormat format, double expectedProducts) override {
-        a_.format().prepare(format, lastProducts_.value_or(expectedProducts));
+        a_.products(false).prepare(format, lastProducts_.value_or(expectedProducts), 1);
     }
 
     void countProducts(double products, Report& report) override {
-        a_.format().count(products);
+        a_.products(false).count(products);
         lastProducts_ = products;
-        report.format = a_.format().format();
+        report.format = a_.products(false).format();
     }
 
     SetUp setUp(const Recipe& recipe, const Checkpoint& checkpoint) override {
@@ -92,8 +90,8 @@ public:
             driver.reset(); // LSMR's recording would also depend on the adjoint
         if (recipe.method == Method::lsmr) {
             gauge_.measureMatrix();
-            a_.adjoint().format().prepare(ProductFormat::automatic,
-                                          lastProducts_.value_or(KeptFormat<Backend, S>::packingCost));
+            a_.products(true).prepare(ProductFormat::automatic,
+                                      lastProducts_.value_or(KeptFormat<Backend, S>::packingCost), 1);
         }
         const auto precondition = [&] {
             if (preconditioner_.follow(recipe, rows))
@@ -107,11 +105,12 @@ public:
             const Preconditioner<S>& m = *preconditioner_;
             const Steps steps = m.hasRest() ? Steps::lengthy : Steps::brief;
             if (!driver)
-                driver = std::make_unique<Driver>(backend_, monitor_.data(), makeMethod(recipe),
-                                                  m.onDevice() ? steps : Steps::waiting);
+                driver = std::make_unique<Driver>(
+                    backend_, monitor_.data(), makeMethod(recipe),
+                    m.onDevice() && a_.residency().holding != Holding::streamed ? steps : Steps::waiting);
         });
         driver_ = std::move(driver);
-        if (std::exchange(recordedVersion_, a_.format().version()) != a_.format().version())
+        if (std::exchange(recordedVersion_, a_.products(false).version()) != a_.products(false).version())
             driver_->forgetRecording();
         return {*driver_, built, (*preconditioner_).exact()};
     }
@@ -177,7 +176,8 @@ private:
     Backend& backend_;
     SnapshotPointer snapshot_;
     Shape shape_;
-    StoredMatrix<Backend, S> a_;
+    DeviceMatrix<S>& a_;
+    std::unique_ptr<EntrySums<S>> sums_;
     Buffer<S> b_;
     Buffer<S> r_;
     Buffer<S> x_;

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "core/device/device.hpp"
-#include "core/engine/transfer.hpp"
+#include "core/engine/residency.hpp"
 #include "core/lab/comparison.hpp"
-#include "core/matrix/snapshot.hpp"
-#include "core/solve/report.hpp"
+#include "core/rank/ranking.hpp"
 
 namespace nonzero {
 
@@ -43,6 +42,14 @@ public:
 
     [[nodiscard]] virtual const Device& device() const = 0;
 
+    /// Of the system, or of the graph that was last ranked.
+    [[nodiscard]] virtual Residency residency() const = 0;
+
+    /// PageRank. It needs no update(), and drops the system. If the graph is related to the last one, only
+    /// what differs is sent, and it starts from the last ranks. Throws InputError, or Cancelled while it sets
+    /// up.
+    virtual Ranking rank(SnapshotPointer graph, const RankOptions& options, SolveObserver& observer) = 0;
+
     /// Makes this the system. If it is related to the last one, only what differs is sent, and x is kept.
     /// It must come before any of the calls below.
     virtual Transfer update(SnapshotPointer system) = 0;
@@ -51,6 +58,8 @@ public:
     virtual Report solve(const SolveOptions& options, SolveObserver& observer) = 0;
     virtual Dense solution() = 0;
     virtual void setSolution(const Dense& x) = 0;
+
+    /// And the ranks. It may come first.
     virtual void forgetSolution() = 0;
 
     /// Complex vectors need a complex system. Throws InputError if the product overflows.
@@ -60,7 +69,7 @@ public:
     /// The kernel lab. It leaves the system, its format and x as they are.
     virtual Comparison compareKernels(const Announce& announce) = 0;
 
-    /// A as the device holds it.
+    /// A as the device holds it, if it is resident.
     virtual AnyMatrix readBack() = 0;
 };
 

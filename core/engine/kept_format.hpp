@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/device_matrix.hpp"
 #include "core/matrix/difference.hpp"
 #include "core/product/formats.hpp"
 
@@ -10,7 +11,7 @@ namespace nonzero {
 
 /// The storage that a stored matrix's products use: when it is packed, and how it follows edits.
 template <class Backend, class S>
-class KeptFormat {
+class KeptFormat final : public Multiplier<S> {
 public:
     /// What choosing and packing may cost, in plain products.
     static constexpr double packingCost = 50;
@@ -18,16 +19,17 @@ public:
     KeptFormat(Backend& backend, CsrView<S> master)
         : backend_(backend), kept_(Formats<Backend, S>::plain(backend, master)) {}
 
-    [[nodiscard]] Storage<S>& storage() const { return *kept_.storage; }
-    [[nodiscard]] ProductFormat format() const { return kept_.format; }
+    [[nodiscard]] Shape shape() const override { return storage().master().shape; }
+    [[nodiscard]] ProductFormat format() const override { return kept_.format; }
+    [[nodiscard]] Footprint footprint() const override { return storage().footprint(); }
+    [[nodiscard]] std::uint64_t version() const override { return version_; }
 
-    /// Changes whenever recorded products become stale.
-    [[nodiscard]] std::uint64_t version() const { return version_; }
+    void apply(const S* x, S* y, const Epilogue<S>& epilogue) override { storage().apply(x, y, epilogue); }
+    void applyToColumns(const S* x, S* y, Index columns) override { storage().applyToColumns(x, y, columns); }
 
-    /// Comes before about `products` products of `vectors` vectors each. An automatic choice is put off
-    /// until the products since the last one would have paid for it. Throws InputError if a format that
-    /// is asked for cannot hold the matrix, unless that is an edit's doing.
-    void prepare(ProductFormat wanted, double products, Index vectors = 1) {
+    /// An automatic choice is put off until the products since the last one would have paid for it. A format
+    /// that an edit has outgrown gives way to an automatic choice.
+    void prepare(ProductFormat wanted, double products, Index vectors) override {
         if (wanted == wanted_ && vectors == vectors_ && !due_)
             return;
         if (wanted != wanted_ || vectors != vectors_) {
@@ -55,7 +57,7 @@ public:
     }
     [[nodiscard]] ProductFormat wanted() const { return pinnedOnce_ ? wanted_ : ProductFormat::automatic; }
 
-    void count(double products) { plainProducts_ += products; }
+    void count(double products) override { plainProducts_ += products; }
 
     /// Goes back to the master, and returns whether that freed memory.
     bool unpack() {
@@ -90,11 +92,17 @@ public:
     }
 
     void rebind(CsrView<S> master) {
-        storage().rebind(master);
+        if (kept_.format == ProductFormat::csr &&
+            (master.values == nullptr) != (storage().master().values == nullptr))
+            kept_ = Formats<Backend, S>::plain(backend_, master);
+        else
+            storage().rebind(master);
         ++version_;
     }
 
 private:
+    [[nodiscard]] Storage<S>& storage() const { return *kept_.storage; }
+
     [[nodiscard]] bool packed() const {
         return kept_.format != ProductFormat::csr && kept_.format != ProductFormat::rows;
     }

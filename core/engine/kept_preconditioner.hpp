@@ -12,16 +12,17 @@ namespace nonzero {
 template <class Backend, class S>
 class KeptPreconditioner {
 public:
-    KeptPreconditioner(Backend& backend, StoredMatrix<Backend, S>& a, const double* rowScales,
+    KeptPreconditioner(Backend& backend, DeviceMatrix<S>& a, EntrySums<S>& sums, const double* rowScales,
                        KeptFactors& factors)
-        : backend_(backend), a_(a), rowScales_(rowScales), factors_(factors) {}
+        : backend_(backend), a_(a), stored_(dynamic_cast<StoredMatrix<Backend, S>*>(&a)), sums_(sums),
+          rowScales_(rowScales), factors_(factors) {}
 
     void noteEdit() { behind_ = true; }
     void drop() { kept_.reset(); }
 
     /// Brings the one that is kept up to date, or else drops it. Returns whether it is still there.
     bool follow(const Recipe& wanted, const RowSummary& rows) {
-        const Edits edits = a_.takeEdits();
+        const Edits edits = stored_ != nullptr ? stored_->takeEdits() : Edits();
         const bool same =
             wanted.preconditioning == made_.preconditioning &&
             (wanted.preconditioning != Preconditioning::ilu || wanted.hermitian() == made_.hermitian());
@@ -45,18 +46,21 @@ private:
     std::unique_ptr<Preconditioner<S>> make(const RowSummary& rows, [[maybe_unused]] const Nodes& nodes) {
         switch (made_.preconditioning) {
         case Preconditioning::jacobi:
-            return std::make_unique<Jacobi<Backend, S>>(backend_, a_, rowScales_);
+            return std::make_unique<Jacobi<Backend, S>>(backend_, a_.shape().rows, sums_, rowScales_);
         case Preconditioning::ilu:
             return unlessTooLarge([&] {
                 return std::make_unique<Incomplete<S>>(
-                    backend_, factoriseIncompletely(a_.host(), rows, made_.hermitian(), backend_),
+                    backend_, factoriseIncompletely(stored().host(), rows, made_.hermitian(), backend_),
                     a_.shape());
             });
         case Preconditioning::amg:
             if constexpr (isComplex<S>)
                 throw Unsuitable("it is complex");
             else
-                return unlessTooLarge([&] { return makeMultigrid(backend_, a_, rows, nodes); });
+                return unlessTooLarge([&] {
+                    stored().storeValues();
+                    return makeMultigrid(backend_, a_, rows, nodes);
+                });
         case Preconditioning::factors:
             return std::make_unique<EarlierFactors<S>>(backend_, a_.shape().rows, factors_);
         case Preconditioning::automatic:
@@ -64,6 +68,13 @@ private:
             break;
         }
         return std::make_unique<Preconditioner<S>>();
+    }
+
+    [[nodiscard]] StoredMatrix<Backend, S>& stored() const {
+        if (stored_ == nullptr)
+            throw Unsuitable(std::string("it is ") + rowOf(holdings, a_.residency().holding).title +
+                             ", not stored on the device");
+        return *stored_;
     }
 
     template <class Make>
@@ -74,7 +85,9 @@ private:
     }
 
     Backend& backend_;
-    StoredMatrix<Backend, S>& a_;
+    DeviceMatrix<S>& a_;
+    StoredMatrix<Backend, S>* stored_; ///< the same, or null
+    EntrySums<S>& sums_;
     const double* rowScales_;
     KeptFactors& factors_;
     Recipe made_{};

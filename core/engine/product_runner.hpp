@@ -2,8 +2,8 @@
 
 #include "core/base/memory.hpp"
 #include "core/engine/dense_transfer.hpp"
+#include "core/engine/device_matrix.hpp"
 #include "core/engine/engine.hpp"
-#include "core/engine/stored_matrix.hpp"
 #include "core/product/timing.hpp"
 
 // Products outside a solve, and their times.
@@ -11,14 +11,12 @@
 namespace nonzero {
 
 /// Overwrites y.
-template <class Backend, class S>
-ProductTiming timeProduct(Backend& backend, const KeptFormat<Backend, S>& kept, const S* x, S* y,
-                          Index vectors) {
-    Storage<S>& storage = kept.storage();
-    const Footprint footprint = storage.footprint();
-    const Shape shape = storage.master().shape;
-    return {kept.format(), footprint.kernel,
-            secondsEach(backend, [&] { storage.applyToColumns(x, y, vectors); }),
+template <class S>
+ProductTiming timeProduct(Device& device, Multiplier<S>& a, const S* x, S* y, Index vectors) {
+    const double seconds = secondsEach(device, [&] { a.applyToColumns(x, y, vectors); });
+    const Footprint footprint = a.footprint();
+    const Shape shape = a.shape();
+    return {a.format(), footprint.kernel, seconds,
             footprint.bytes + (static_cast<std::size_t>(shape.rows) + shape.columns) * vectors * sizeof(S)};
 }
 
@@ -30,20 +28,19 @@ struct Conjugate {
 
 /// The time is that of a group of up to eight vectors, scaled to all of them.
 template <class Backend, class S>
-Product multiplyOn(Backend& backend, StoredMatrix<Backend, S>& matrix, const Dense& vectors,
+Product multiplyOn(Backend& backend, DeviceMatrix<S>& matrix, const Dense& vectors,
                    const ProductOptions& options) {
     using HostScalar = std::conditional_t<isComplex<S>, Complex, double>;
-    auto& a = options.transpose ? matrix.adjoint() : matrix;
+    Multiplier<S>& a = matrix.products(options.transpose);
     const auto inputs = static_cast<std::size_t>(a.shape().columns);
     const auto outputs = static_cast<std::size_t>(a.shape().rows);
     const Index all = vectors.shape.columns;
-    const Index group = std::min(all, 8);
+    const Index group = matrix.csr() ? std::min(all, 8) : 1;
     requireMemory(outputs * all * (sizeof(S) + sizeof(HostScalar)), "the product");
     Array<S> result(outputs * all);
-    const auto x = a.withRoom([&] { return Buffer<S>(backend, inputs * group); });
-    const auto y = a.withRoom([&] { return Buffer<S>(backend, outputs * group); });
-    const double choosing =
-        secondsEach(backend, [&] { a.format().prepare(options.format, HUGE_VAL, group); }, 1);
+    const auto x = matrix.withRoom([&] { return Buffer<S>(backend, inputs * group); });
+    const auto y = matrix.withRoom([&] { return Buffer<S>(backend, outputs * group); });
+    const double choosing = secondsEach(backend, [&] { a.prepare(options.format, HUGE_VAL, group); }, 1);
 
     const auto conjugateIfTransposing = [&](S* values, std::size_t size) { // Aᵀx = conj(Aᴴ conj(x))
         if (isComplex<S> && options.transpose)
@@ -55,12 +52,12 @@ Product multiplyOn(Backend& backend, StoredMatrix<Backend, S>& matrix, const Den
             uploadColumn(backend, x.data() + k * inputs, vectors, first + k);
             conjugateIfTransposing(x.data() + k * inputs, inputs);
         }
-        a.format().storage().applyToColumns(x.data(), y.data(), count);
+        a.applyToColumns(x.data(), y.data(), count);
         for (Index k = 0; k < count; ++k)
             conjugateIfTransposing(y.data() + k * outputs, outputs);
         download(backend, result.data() + outputs * first, y.data(), outputs * count);
     }
-    ProductTiming timing = timeProduct(backend, a.format(), x.data(), y.data(), group);
+    ProductTiming timing = timeProduct(backend, a, x.data(), y.data(), group);
     timing.seconds *= static_cast<double>(all) / group;
     timing.bytes = timing.bytes * all / group;
     return {{{a.shape().rows, all}, Array<HostScalar>(result.begin(), result.end())}, timing, choosing};

@@ -9,15 +9,16 @@
 namespace nonzero {
 
 /// How values reach the device.
-enum class Route : std::uint8_t { nothing, contiguous, strided, scatter, whole, load };
+enum class Route : std::uint8_t { nothing, contiguous, strided, scatter, whole, load, parameters };
 
-inline constexpr std::array<Choice<Route>, 6> routes{{
+inline constexpr std::array<Choice<Route>, 7> routes{{
     {Route::nothing, "nothing", "no change"},
     {Route::contiguous, "contiguous", "one copy"},
     {Route::strided, "strided", "strided copy"},
     {Route::scatter, "scatter", "scatter kernel"},
     {Route::whole, "whole", "all values"},
     {Route::load, "load", "whole matrix"},
+    {Route::parameters, "parameters", "kernel arguments"},
 }};
 
 /// What it took to bring the device's A up to date.

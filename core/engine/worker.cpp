@@ -83,7 +83,7 @@ void Worker::serve(const std::stop_token& stop) {
         lock.unlock();
 
         try {
-            answer(ticket, *request);
+            answerSomewhere(ticket, *request);
         } catch (const InputError& refusal) {
             listener_.failed(ticket, refusal.what(), false);
         } catch (const std::exception& error) {
@@ -117,9 +117,12 @@ void Worker::compare() {
     }
 }
 
-void Worker::ensureEngine(const DeviceOptions& options) {
-    if (started_.engine && options == startedWith_)
+void Worker::ensureEngine(const Request& request) {
+    const DeviceOptions& options = request.device;
+    const bool mayFitNow = outgrown_ && (!outgrown_->system->related(*request.system) || request.fromZero);
+    if (started_.engine && options == startedWith_ && !mayFitNow)
         return;
+    outgrown_.reset();
     setActivity("Starting the device");
     started_ = {};
     started_ = factory_(options);
@@ -127,32 +130,57 @@ void Worker::ensureEngine(const DeviceOptions& options) {
     announceDevice();
 }
 
-void Worker::announceDevice() const {
+void Worker::announceDevice(bool outgrown) const {
     const Device& device = started_.engine->device();
-    listener_.deviceChanged({device.describe(), started_.whyNoGpu, device.bytesInUse()});
+    listener_.deviceChanged({device.describe(), started_.whyNoGpu, device.bytesInUse(), outgrown});
+}
+
+void Worker::answerSomewhere(std::uint64_t ticket, const Request& request) {
+    ensureEngine(request);
+    try {
+        return answer(ticket, request);
+    } catch (const OutOfDeviceMemory&) {
+        if (request.device.choice != DeviceChoice::automatic || !started_.whyNoGpu.empty())
+            throw;
+        started_ = {};
+        started_ = {factory_({DeviceChoice::cpu}).engine, "even the vectors do not fit on the GPU"};
+        outgrown_ = request;
+        announceDevice(true);
+    }
+    answer(ticket, request);
 }
 
 void Worker::answer(std::uint64_t ticket, const Request& request) {
-    ensureEngine(request.device);
     Engine& engine = *started_.engine;
     Observer observer(*this, ticket);
-
     setActivity("Sending");
     Answer answer;
     answer.ticket = ticket;
     answer.system = request.system;
-    answer.transfer = engine.update(request.system);
-    listener_.transferred(answer.transfer);
+    answer.ranked = request.rankDamping.has_value();
     if (request.fromZero)
         engine.forgetSolution();
-
-    answer.report = engine.solve(request.options, observer);
+    if (request.rankDamping) {
+        try {
+            Ranking ranking =
+                engine.rank(request.system, {*request.rankDamping, request.options.rtol}, observer);
+            listener_.transferred(answer.transfer = ranking.transfer);
+            answer.report = ranking.report;
+            answer.x = std::make_shared<const Dense>(std::move(ranking.ranks));
+        } catch (const Cancelled&) {
+            answer.report.status = Status::cancelled;
+        }
+    } else {
+        listener_.transferred(answer.transfer = engine.update(request.system));
+        answer.report = engine.solve(request.options, observer);
+        if (answer.report.status != Status::cancelled || !observer.superseded())
+            answer.x = std::make_shared<const Dense>(engine.solution());
+    }
     answer.residuals = progress().residuals;
-    if (answer.report.status != Status::cancelled || !observer.superseded())
-        answer.x = std::make_shared<const Dense>(engine.solution());
+    answer.residency = engine.residency();
     announceDevice();
     listener_.answered(std::move(answer));
-    if (!observer.superseded())
+    if (!observer.superseded() && !request.rankDamping)
         listener_.multiplied(engine.timeProduct());
 }
 

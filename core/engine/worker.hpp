@@ -15,6 +15,7 @@ struct DeviceStatus {
     DeviceDescription device;
     std::string whyNoGpu;
     std::size_t bytesInUse = 0;
+    bool outgrown = false; ///< the GPU was left just now, for want of memory
 };
 
 /// A solve, as far as it has come.
@@ -32,6 +33,8 @@ struct Answer {
     Report report;
     std::vector<double> residuals;
     std::shared_ptr<const Dense> x; ///< null if the solve gave way to a newer request
+    bool ranked = false;            ///< x holds PageRank
+    Residency residency;
 };
 
 /// The thread that owns the device. Its mailbox holds one request: a newer one replaces it, which merges the
@@ -56,6 +59,8 @@ public:
         SolveOptions options;
         DeviceOptions device;
         bool fromZero = false;
+        std::optional<double> rankDamping =
+            std::nullopt; ///< asks for PageRank, to the options' rtol, in place of a solve
     };
 
     Worker(EngineFactory factory, Listener listener);
@@ -79,11 +84,12 @@ private:
 
     void serve(const std::stop_token& stop);
     void answer(std::uint64_t ticket, const Request& request);
+    void answerSomewhere(std::uint64_t ticket, const Request& request);
     void compare();
     void dropEngine(std::uint64_t ticket, const DeviceOptions& options, const std::exception& error);
-    void ensureEngine(const DeviceOptions& options);
+    void ensureEngine(const Request& request);
     void setActivity(std::string activity);
-    void announceDevice() const;
+    void announceDevice(bool outgrown = false) const;
 
     EngineFactory factory_;
     Listener listener_;
@@ -91,6 +97,7 @@ private:
     // Used on the worker's thread only.
     StartedEngine started_;
     DeviceOptions startedWith_;
+    std::optional<Request> outgrown_; ///< the one for which even the vectors did not fit on the GPU
 
     mutable std::mutex mutex_;
     std::condition_variable_any mailArrived_;

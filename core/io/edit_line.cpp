@@ -30,6 +30,10 @@ const char* usageOf(Verb verb) {
         return "UNKNOWN VALUE";
     case Verb::setB:
         return "ROWS VALUE";
+    case Verb::parameter:
+        return "NAME VALUE";
+    case Verb::store:
+        return "";
     case Verb::rhs:
     case Verb::coordinates:
         return "FILE";
@@ -41,8 +45,8 @@ const char* usageOf(Verb verb) {
 }
 
 [[noreturn]] void refuse(Verb verb, std::size_t words) {
-    throw InputError(std::format("expected \"{} {}\", but the line has {} words", rowOf(verbs, verb).name,
-                                 usageOf(verb), words));
+    const std::string usage = std::format("{} {}", rowOf(verbs, verb).name, usageOf(verb));
+    throw InputError(std::format("expected \"{}\", but the line has {} words", trimmed(usage), words));
 }
 
 bool isSingle(std::string_view word) {
@@ -112,6 +116,12 @@ void parseOperands(Words words, Edit& edit) {
     const std::size_t wanted = 1 + splitWords(usageOf(verb)).size();
     if (words.size() < wanted || (words.size() > wanted && verb != Verb::formula))
         refuse(verb, words.size());
+    if (verb == Verb::store)
+        return;
+    if (verb == Verb::parameter) {
+        edit.operand = parseReal(words[2]);
+        return;
+    }
     if (verb == Verb::blockSize) {
         edit.operand = parseRange(words[1]).end;
         return;
@@ -163,6 +173,8 @@ Edit parseEdit(std::string_view line, const std::filesystem::path& folder) {
         edit.text = parseSource(edit.verb, line.substr(first.data() - lower.data() + first.size()), folder);
     else
         parseOperands(edit.verb < Verb::stamp ? takeFilter(words, edit.filter) : words, edit);
+    if (edit.verb == Verb::parameter) // in its own case
+        edit.text = line.substr(words[1].data() - lower.data(), words[1].size());
     for (const std::string& formula : {edit.filter.condition, edit.verb == Verb::formula ? edit.text : ""})
         if (!formula.empty())
             const Formula checked(formula, false);
@@ -178,6 +190,10 @@ std::string formatEdit(const Edit& edit, std::size_t mostRuns) {
                             : nlohmann::json(edit.text).dump(-1, ' ', false,
                                                              nlohmann::json::error_handler_t::replace));
     }
+    if (verb == Verb::store)
+        return rowOf(verbs, verb).name;
+    if (verb == Verb::parameter)
+        return line + edit.text + " " + formatScalar(edit.operand);
     if (verb == Verb::blockSize)
         return line + formatScalar(edit.operand);
     line += formatIndices(edit.block.rows, edit.filter.rows,

@@ -17,7 +17,7 @@ Snapshot applyStep(Snapshot system, std::span<const Edit> edits, const ReadOptio
         const auto ofA =
             static_cast<std::size_t>(std::ranges::find_if_not(edits, &Edit::changesOnlyA) - edits.begin());
         if (ofA > 0) {
-            AnyMatrix matrix = system.matrix();
+            AnyMatrix matrix = editableMatrix(system);
             applyEdits(matrix, edits.first(ofA), progress);
             system = system.with(std::move(matrix));
         } else if (edit.verb == Verb::rhs) {

@@ -65,6 +65,7 @@ std::span<const Format> formats() {
         petscSingleComplexFormat(),
         matlabFormat(),
         matrixMarketFormat(),
+        formulaFormat(),
         harwellBoeingFormat(),
         adjacencyFormat(),
         metisFormat(),

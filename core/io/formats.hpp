@@ -51,6 +51,7 @@ std::string plainName(std::string_view path);
 Format adjacencyFormat();
 Format archiveFormat();
 Format edgeListFormat();
+Format formulaFormat();
 Format harwellBoeingFormat();
 Format matlabFormat();
 Format matrixMarketFormat();

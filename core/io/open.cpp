@@ -21,6 +21,15 @@ Reading readFile(const std::string& path, const ReadOptions& options, bool vecto
     }
 }
 
+Opened openedFrom(Reading reading, Progress& progress) {
+    Snapshot::Entries matrix =
+        reading.formula ? Snapshot::Entries(reading.formula) : takeMatrix(reading, progress);
+    const RightHandSide b =
+        reading.rightHandSide ? RightHandSide{ownRightHandSide, reading.rightHandSide} : RightHandSide{};
+    return {Snapshot(std::move(matrix), b, reading.labels), reading.format, reading.variable,
+            reading.variables, reading.base};
+}
+
 /// The other options speak of the matrix.
 ReadOptions forVectors(const ReadOptions& options) {
     return {.indexBase = options.indexBase, .decimalMark = options.decimalMark};
@@ -58,7 +67,15 @@ Dense toVectors(const std::string& path, Reading reading, Index length, Progress
 
 } // namespace
 
+bool namesFile(std::string_view source) {
+    return !source.starts_with(galleryPrefix) && !source.starts_with(formulaPrefix);
+}
+
 Opened openSystem(const std::string& source, const ReadOptions& options, Progress& progress) {
+    if (source.starts_with(formulaPrefix)) {
+        Source text("formula", Array<char>(source.begin() + formulaPrefix.size(), source.end()), progress);
+        return openedFrom(readSource(text, {.format = formulaFormat().name}, false), progress);
+    }
     return naming(source, [&] {
         if (source.starts_with(galleryPrefix)) {
             if (!options.variable.empty())
@@ -66,12 +83,7 @@ Opened openSystem(const std::string& source, const ReadOptions& options, Progres
             return Opened{
                 generate(source.substr(galleryPrefix.size()), progress), "From the gallery", {}, {}};
         }
-        Reading reading = readFile(source, options, false, progress);
-        AnyMatrix matrix = takeMatrix(reading, progress);
-        const RightHandSide b =
-            reading.rightHandSide ? RightHandSide{ownRightHandSide, reading.rightHandSide} : RightHandSide{};
-        return Opened{Snapshot(std::move(matrix), b, reading.labels), reading.format, reading.variable,
-                      reading.variables};
+        return openedFrom(readFile(source, options, false, progress), progress);
     });
 }
 

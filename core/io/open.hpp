@@ -12,12 +12,19 @@ struct Opened {
     std::string format;                 ///< in words, with what had to be inferred
     std::string variable;               ///< the name of this matrix in its file, if it has one
     std::vector<std::string> variables; ///< of all that the file holds
+    Index base = 1;                     ///< from which the file counts its rows
 };
 
 /// The name of a right-hand side that came with its matrix.
 inline constexpr const char* ownRightHandSide = "the file's own";
 
-/// `source` is a file, whose format is told from its content, or a generator such as "gallery:poisson3d,216".
+/// A source that begins so is itself the text of a formula.
+inline constexpr std::string_view formulaPrefix = "formula:";
+
+bool namesFile(std::string_view source);
+
+/// `source` is a file, whose format is told from its content, a generator such as "gallery:poisson3d,216", or
+/// a formula.
 Opened openSystem(const std::string& source, const ReadOptions& options = {},
                   Progress& progress = Progress::unwatched());
 

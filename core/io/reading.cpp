@@ -63,6 +63,8 @@ Shape checkedShape(std::int64_t rows, std::int64_t columns) {
 }
 
 AnyMatrix takeMatrix(Reading& reading, Progress& progress) {
+    if (reading.formula)
+        return reading.formula->stored();
     const std::int64_t given = countEntries(reading.batches);
     const auto build = [&](auto& batches) -> AnyMatrix {
         auto matrix = buildMatrix(reading.shape, std::move(batches), progress, reading.duplicates);

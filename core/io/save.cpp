@@ -31,7 +31,7 @@ const Format& formatFor(const std::filesystem::path& path) {
 std::vector<SavedForm> savedForms() {
     std::vector<SavedForm> forms;
     for (const Format& format : formats()) {
-        if (format.write == nullptr)
+        if (format.write == nullptr || format.write == formulaFormat().write)
             continue;
         const std::string extension(splitWords(format.savedAs)[0]);
         auto place = std::string_view(format.name) == matrixMarketFormat().name ? forms.begin() : forms.end();

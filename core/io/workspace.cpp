@@ -6,7 +6,6 @@
 #include "core/io/edit_line.hpp"
 #include "core/io/edit_script.hpp"
 #include "core/matrix/comparing.hpp"
-#include "core/matrix/gallery.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -115,14 +114,15 @@ bool isWorkspace(const std::string& path) {
 
 std::string describeWorkspace(const std::string& path) try {
     const Workspace workspace = parse(path);
-    return formatCount(std::ssize(workspace.steps), "step", "steps") + " on " + workspace.source;
+    return formatCount(std::ssize(workspace.steps), "step", "steps") + " on " +
+           (workspace.source.starts_with(formulaPrefix) ? "a formula" : workspace.source);
 } catch (const InputError& error) {
     return std::string("the file ") + error.what();
 }
 
 void saveWorkspace(const Workspace& workspace, const fs::path& path) {
     Json source{{"path", workspace.source}, {"checksum", workspace.checksum}};
-    if (!workspace.source.starts_with(galleryPrefix))
+    if (namesFile(workspace.source))
         source["relative"] = fs::absolute(workspace.source).lexically_relative(folderOf(path));
     for (const auto& [key, text] :
          {std::pair("variable", workspace.reading.variable), {"read-as", workspace.reading.format}})

@@ -20,23 +20,30 @@ double copySpeedOf(Backend& backend) {
 
 /// The backend gives libraryEntrants, of which the first is the plain CSR that conversions have to beat.
 template <class Backend, class S>
-Comparison compareKernels(Backend& backend, const StoredMatrix<Backend, S>& matrix,
-                          const Announce& announce) {
-    const CsrView<S> a = matrix.master().view();
+Comparison compareKernels(Backend& backend, const StoredMatrix<Backend, S>& matrix, const Announce& announce,
+                          std::vector<Entrant<S>> formulas) {
+    const CsrView<S> master = matrix.master().view();
+    const auto ones = filled(backend, master.values == nullptr ? master.entries : 0, S{1});
+    CsrView<S> a = master; // the others' kernels need values
+    a.values = master.values != nullptr ? master.values : ones.data();
     std::vector<Entrant<S>> entrants = libraryEntrants(backend, a);
     std::ranges::move(textbook::entrants(backend, a), std::back_inserter(entrants));
     for (const auto& format : productFormats)
         if (format.id > (Backend::mostLanes > 1 ? ProductFormat::csr : ProductFormat::rows))
-            entrants.push_back(
-                {format.name, Origin::ours,
-                 [&] { return Converted<S>::of(Formats<Backend, S>::make(backend, a, format.id).storage); },
-                 format.id});
+            entrants.push_back({format.name, Origin::ours,
+                                [&] {
+                                    return Converted<S>::of(
+                                        Formats<Backend, S>::make(backend, master, format.id).storage);
+                                },
+                                format.id});
+    const bool computed = !formulas.empty();
+    std::ranges::move(formulas, std::back_inserter(entrants));
 
     Comparison found;
     announce("measuring the memory", 0);
     found.copySpeed = copySpeedOf(backend);
     {
-        Trial<S> trial(backend, matrix.host());
+        Trial<S> trial(backend, matrix.host(), computed ? 1e-10 : 0);
         for (const Entrant<S>& entrant : entrants) {
             announce("timing " + entrant.name,
                      0.8 * static_cast<double>(found.kernels.size()) / static_cast<double>(entrants.size()));
@@ -47,7 +54,8 @@ Comparison compareKernels(Backend& backend, const StoredMatrix<Backend, S>& matr
                 result.repaidAfter = saved > 0 ? std::ceil(result.conversionSeconds / saved) : HUGE_VAL;
         }
     }
-    timeUpdates(backend, matrix, announce, found);
+    if (!computed)
+        timeUpdates(backend, matrix, announce, found);
     backend.returnUnused();
     return found;
 }

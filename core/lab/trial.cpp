@@ -7,7 +7,7 @@
 namespace nonzero {
 
 template <class S>
-Trial<S>::Trial(Device& device, const Matrix<S>& matrix)
+Trial<S>::Trial(Device& device, const Matrix<S>& matrix, double slack)
     : device_(device), entries_(matrix.entries()), y_(device, matrix.shape().rows + std::size_t{overhang}) {
     const Shape shape = matrix.shape();
     requireMemory(shape.columns * sizeof(S) + 3 * sizeof(S) * shape.rows, "the kernel lab");
@@ -29,7 +29,8 @@ Trial<S>::Trial(Device& device, const Matrix<S>& matrix)
         }
         expected_[i] = sum;
         // The bound on rounding for any order of the additions.
-        tolerances_[i] = (row.size + 4.0) * (size * 0x1p-51 + std::numeric_limits<double>::min());
+        tolerances_[i] =
+            (row.size + 4.0) * (size * 0x1p-51 + std::numeric_limits<double>::min()) + slack * size;
     });
 }
 

@@ -32,7 +32,8 @@ public:
     /// Blocked formats may use x and y this far past their ends.
     static constexpr Index overhang = 8;
 
-    Trial(Device& device, const Matrix<S>& matrix);
+    /// `slack` is the relative error that a kernel's entries may have.
+    Trial(Device& device, const Matrix<S>& matrix, double slack);
 
     /// Leaves the figures that compare it with others at 0.
     KernelResult run(const Entrant<S>& entrant);

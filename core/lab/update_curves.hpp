@@ -25,7 +25,7 @@ void timeUpdates(Backend& backend, const StoredMatrix<Backend, S>& a, const Anno
         std::ranges::sort(times);
         return times[2];
     };
-    const double whole = time([&] { a.master().uploadValues(backend, a.host()); });
+    const double whole = time([&] { uploadValues(backend, spare, a.host()); });
 
     found.updates = {{"a copy for each entry", {}},
                      {"one copy, if contiguous", {}},

@@ -76,24 +76,25 @@ Matrix<S> buildMatrix(Shape shape, std::vector<Triplets<S>> batches, Progress& p
 template <class S>
 Matrix<S> adjointOf(const Matrix<S>& matrix) {
     constexpr std::size_t pagesPerBatch = 32;
-    requireMemory(matrix.entries() * (2 * sizeof(Index) + sizeof(S)), "the transpose");
+    const bool valued = !matrix.allOnes();
+    requireMemory(matrix.entries() * (2 * sizeof(Index) + (valued ? sizeof(S) : 0)), "the transpose");
     std::vector<Triplets<S>> batches((matrix.pageCount() + pagesPerBatch - 1) / pagesPerBatch);
     parallelRanges(matrix.pageCount(), pagesPerBatch, [&](std::size_t begin, std::size_t end) {
         const Index first = matrix.page(begin).firstEntry;
         const Index size = matrix.page(end - 1).firstEntry + matrix.page(end - 1).entries() - first;
-        auto& batch =
-            batches[begin / pagesPerBatch] = {Array<Index>(size), Array<Index>(size), Array<S>(size)};
+        auto& batch = batches[begin / pagesPerBatch] = {Array<Index>(size), Array<Index>(size),
+                                                        Array<S>(valued ? size : 0)};
         for (std::size_t index = begin; index < end; ++index) {
             const auto page = matrix.page(index);
             const Index offset = page.firstEntry - first;
             std::ranges::copy(page.pattern->columns, batch.rows.data() + offset);
             for (Index row = page.rows.begin; row < page.rows.end; ++row)
                 std::fill_n(batch.columns.data() + offset + page.offsetOf(row), page.row(row).size, row);
-            for (Index k = 0; k < page.entries(); ++k)
+            for (Index k = 0; valued && k < page.entries(); ++k)
                 batch.values[offset + k] = conjugate(page.value(k));
         }
     });
-    return buildMatrix({matrix.shape().columns, matrix.shape().rows}, std::move(batches));
+    return buildMatrix(matrix.shape().transposed(), std::move(batches));
 }
 
 template Matrix<double> buildMatrix(Shape, std::vector<Triplets<double>>, Progress&, Duplicates);

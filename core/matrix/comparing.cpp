@@ -12,7 +12,7 @@ namespace {
 constexpr std::size_t rowsPerTask = 8192;
 
 template <class A, class B>
-Differences compareRows(const Matrix<A>& from, const Matrix<B>& to, Range rows, bool listing) {
+Differences compareRows(const A& from, const B& to, Range rows, bool listing) {
     Differences found;
     for (Index i = rows.begin; i < rows.end; ++i)
         forColumnsOfEither(from.row(i), to.row(i),
@@ -48,6 +48,11 @@ std::uint64_t sumOver(std::size_t count, Term term) {
 }
 
 std::uint64_t hashOf(const Snapshot& system) {
+    if (const auto formula = system.formula()) { // whose values may differ in the last bit between machines
+        const std::string text = formula->text();
+        return sumOver(text.size(),
+                       [&](std::size_t k) { return hashOf(k, static_cast<unsigned char>(text[k])); });
+    }
     const std::uint64_t entries = system.visit([](const auto& a) {
         return sumOver(a.shape().rows, [&](std::uint64_t i) {
             const auto row = a.row(static_cast<Index>(i));
@@ -82,9 +87,9 @@ Differences compareMatrices(const Snapshot& from, const Snapshot& to, Progress& 
                     static_cast<Index>(task * rowsPerTask),
                     static_cast<Index>(std::min<std::size_t>(shape.rows, (task + 1) * rowsPerTask))};
                 if (!listing || parts[task].cells > 0)
-                    parts[task] = std::visit(
-                        [&](const auto& a, const auto& b) { return compareRows(a, b, rows, listing); },
-                        from.matrix(), to.matrix());
+                    parts[task] = from.visitRows([&](const auto& a) {
+                        return to.visitRows([&](const auto& b) { return compareRows(a, b, rows, listing); });
+                    });
             },
             progress, "Comparing");
         Differences all;

@@ -96,7 +96,34 @@ Difference<S> difference(const Matrix<S>& before, const Matrix<S>& after, std::s
     return result;
 }
 
+template <class S>
+std::optional<std::vector<ChangedCell<S>>> changedCells(const Matrix<S>& before, const Matrix<S>& after,
+                                                        std::size_t most) {
+    const Difference<S> change = difference(before, after, most);
+    const PatternChange& pattern = change.pattern;
+    if (change.changedValues + pattern.removedAt.size() > most)
+        return std::nullopt;
+    const auto columnAt = [](const Matrix<S>& a, Index row, Index position) {
+        return a.row(row).columns[position - a.rowOffset(row)];
+    };
+    std::vector<ChangedCell<S>> cells;
+    for (std::size_t k = 0; k < change.rows.size(); ++k)
+        cells.push_back({change.rows[k], columnAt(after, change.rows[k], change.patch.positions[k]),
+                         change.patch.values[k]});
+    for (std::size_t k = 0; k < pattern.removedAt.size(); ++k)
+        cells.push_back({pattern.removedRows[k],
+                         columnAt(before, pattern.removedRows[k], pattern.removedAt[k]), std::nullopt});
+    return cells;
+}
+
+template Difference<float> difference(const Matrix<float>&, const Matrix<float>&, std::size_t);
 template Difference<double> difference(const Matrix<double>&, const Matrix<double>&, std::size_t);
 template Difference<Complex> difference(const Matrix<Complex>&, const Matrix<Complex>&, std::size_t);
+template std::optional<std::vector<ChangedCell<float>>> changedCells(const Matrix<float>&,
+                                                                     const Matrix<float>&, std::size_t);
+template std::optional<std::vector<ChangedCell<double>>> changedCells(const Matrix<double>&,
+                                                                      const Matrix<double>&, std::size_t);
+template std::optional<std::vector<ChangedCell<Complex>>> changedCells(const Matrix<Complex>&,
+                                                                       const Matrix<Complex>&, std::size_t);
 
 } // namespace nonzero

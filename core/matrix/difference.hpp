@@ -2,6 +2,8 @@
 
 #include "core/matrix/matrix.hpp"
 
+#include <optional>
+
 namespace nonzero {
 
 /// Entries that come or go, in CSR order.
@@ -34,5 +36,17 @@ struct Difference {
 /// not share are read, so this costs the size of the edits, undos and redos that lie between them.
 template <class S>
 Difference<S> difference(const Matrix<S>& before, const Matrix<S>& after, std::size_t longestPatch);
+
+template <class S>
+struct ChangedCell {
+    Index row;
+    Index column;
+    std::optional<S> value; ///< nothing if the entry is gone
+};
+
+/// The same by cells, in no order; nothing if there are more than `most`.
+template <class S>
+std::optional<std::vector<ChangedCell<S>>> changedCells(const Matrix<S>& before, const Matrix<S>& after,
+                                                        std::size_t most);
 
 } // namespace nonzero

@@ -63,7 +63,7 @@ Snapshot pinned(const Snapshot& system, Index k, Complex value, Progress& progre
         const auto coupling = system.entry(i, k);
         return coupling ? b - *coupling * value : b;
     });
-    AnyMatrix matrix = moved.matrix();
+    AnyMatrix matrix = editableMatrix(moved);
     const Range all{0, system.shape().rows};
     const Range one{k, k + 1};
     applyEdits(matrix,
@@ -119,6 +119,12 @@ void applyEdits(AnyMatrix& matrix, std::span<const Edit> edits, Progress& progre
     }
 }
 
+AnyMatrix editableMatrix(const Snapshot& system) {
+    if (system.formula())
+        throw InputError("a formula's entries cannot be edited one by one; first \"store\" it as a matrix");
+    return system.matrix();
+}
+
 Snapshot edited(const Snapshot& snapshot, const Edit& edit, Progress& progress) {
     requireFitting(edit, snapshot.shape());
     if (edit.verb == Verb::pin)
@@ -127,7 +133,14 @@ Snapshot edited(const Snapshot& snapshot, const Edit& edit, Progress& progress) 
         return withChangedB(snapshot, edit.operand.im != 0, [&](Index i, Complex b) {
             return edit.block.rows.contains(i) && edit.filter.rows.contains(i) ? edit.operand : b;
         });
-    AnyMatrix matrix = snapshot.matrix();
+    if (edit.verb == Verb::store)
+        return snapshot.with(snapshot.matrix());
+    if (edit.verb == Verb::parameter) {
+        if (!snapshot.formula())
+            throw InputError("only a formula has parameters, and this matrix is stored");
+        return snapshot.with(snapshot.formula()->with(edit.text, edit.operand.re, progress));
+    }
+    AnyMatrix matrix = editableMatrix(snapshot);
     applyEdit(matrix, edit, progress);
     return snapshot.with(std::move(matrix));
 }

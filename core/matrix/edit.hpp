@@ -18,6 +18,8 @@ enum class Verb : std::uint8_t {
     stamp, // these change A alone
     pin,
     setB,
+    parameter,
+    store,
     rhs,
     coordinates,
     blockSize // and these may read a file, so applyStep knows them
@@ -34,6 +36,8 @@ inline constexpr auto verbs = std::to_array<Choice<Verb>>({
     {Verb::stamp, "stamp", "stamp"},
     {Verb::pin, "pin", "pin"},
     {Verb::setB, "set-b", "set b"},
+    {Verb::parameter, "parameter", "parameter"},
+    {Verb::store, "store", "store as a matrix"},
     {Verb::rhs, "rhs", "b"},
     {Verb::coordinates, "coordinates", "coordinates"},
     {Verb::blockSize, "block-size", "block size"},
@@ -47,13 +51,16 @@ struct Edit {
     Complex operand = 0;
     bool creates = false; ///< the block is one cell, which is stored first if it is absent
     Filter filter = {};
-    std::string text = {}; ///< a Formula, or the source of b or of the coordinates
+    std::string text = {}; ///< a Formula, a parameter's name, or the source of b or of the coordinates
 
     static Edit ofCell(Verb verb, Index row, Index column, Complex operand) {
         return {verb, {{row, row + 1}, {column, column + 1}}, operand, true};
     }
     static Edit ofText(Verb verb, std::string text) {
         return {verb, {{0, 1}, {0, 1}}, 0, false, {}, std::move(text)};
+    }
+    static Edit ofParameter(std::string name, double value) {
+        return {Verb::parameter, {{0, 1}, {0, 1}}, value, false, {}, std::move(name)};
     }
     static Edit ofBlockSize(Index size) { return {Verb::blockSize, {{0, 1}, {0, 1}}, size}; }
 
@@ -79,6 +86,9 @@ void applyEdits(AnyMatrix& matrix, std::span<const Edit> edits, Progress& progre
 inline void applyEdit(AnyMatrix& matrix, const Edit& edit, Progress& progress = Progress::unwatched()) {
     applyEdits(matrix, {&edit, 1}, progress);
 }
+
+/// The matrix, to be edited. Throws InputError for a formula.
+AnyMatrix editableMatrix(const Snapshot& system);
 
 /// For any edit that reads no file.
 Snapshot edited(const Snapshot& snapshot, const Edit& edit, Progress& progress = Progress::unwatched());

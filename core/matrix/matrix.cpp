@@ -128,6 +128,14 @@ bool Matrix<S>::valued() const {
 }
 
 template <class S>
+bool Matrix<S>::allOnes() const {
+    for (std::size_t page = 0; page < pageCount(); ++page)
+        if (values_[page] != nullptr && !std::ranges::all_of(*values_[page], isOne<S>))
+            return false;
+    return true;
+}
+
+template <class S>
 std::vector<std::size_t> Matrix<S>::unsharedPages(const Matrix& other) const {
     return values_.unshared(other.values_); // a new pattern page always comes with new values
 }

@@ -95,6 +95,8 @@ public:
     }
     [[nodiscard]] Row<S> row(Index index) const { return page(paging_->pageOf(index)).row(index); }
 
+    [[nodiscard]] S valueAt(Index i, Index j) const { return row(i).valueAt(j); }
+
     /// The position of a row's first entry in the whole CSR; the number of entries for one row past the last.
     [[nodiscard]] Index rowOffset(Index row) const;
 
@@ -105,6 +107,9 @@ public:
 
     /// Whether any page stores values.
     [[nodiscard]] bool valued() const;
+
+    /// Whether every entry is 1, stored or not.
+    [[nodiscard]] bool allOnes() const;
 
     /// The pages that differ from those of a matrix with the same paging.
     [[nodiscard]] std::vector<std::size_t> unsharedPages(const Matrix& other) const;

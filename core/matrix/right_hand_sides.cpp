@@ -24,19 +24,17 @@ std::shared_ptr<const Dense> uniformRandom(const Snapshot& system) {
 }
 
 std::shared_ptr<const Dense> rowSums(const Snapshot& system) {
-    return system.visit([]<class S>(const Matrix<S>& matrix) {
+    return system.visitRows([&]<class Rows>(const Rows& matrix) {
+        using S = Rows::Scalar;
         requireMemory(matrix.shape().rows * sizeof(S), "b");
         Array<S> b(matrix.shape().rows);
-        parallelFor(matrix.pageCount(), 32, [&](std::size_t index) {
-            const auto page = matrix.page(index);
-            for (Index i = page.rows.begin; i < page.rows.end; ++i) {
-                const auto row = page.row(i);
-                b[i] = 0;
-                for (Index k = 0; k < row.size; ++k)
-                    b[i] += row.value(k);
-                if (!isFinite(b[i]))
-                    throw InputError("the sum of row " + std::to_string(i + 1) + " overflows");
-            }
+        parallelFor(b.size(), 8 * static_cast<std::size_t>(system.rowsPerTask()), [&](std::size_t i) {
+            const auto row = matrix.row(static_cast<Index>(i));
+            b[i] = 0;
+            for (Index k = 0; k < row.size; ++k)
+                b[i] += row.value(k);
+            if (!isFinite(b[i]))
+                throw InputError("the sum of row " + std::to_string(i + 1) + " overflows");
         });
         return std::make_shared<const Dense>(Dense::column(std::move(b)));
     });

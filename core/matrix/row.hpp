@@ -11,6 +11,7 @@ struct Shape {
     Index columns = 0;
 
     [[nodiscard]] bool square() const { return rows == columns; }
+    [[nodiscard]] Shape transposed() const { return {columns, rows}; }
     friend bool operator==(Shape, Shape) = default;
 };
 

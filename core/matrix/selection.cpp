@@ -48,7 +48,7 @@ Found findEntries(const Snapshot& system, Block block, const Filter& filter, std
     const auto search = [&](std::size_t task, const auto& note) {
         Matcher matcher(block, filter, system.complex());
         const Index first = block.rows.begin + static_cast<Index>(task) * rowsPerTask;
-        system.visit([&](const auto& matrix) {
+        system.visitRows([&](const auto& matrix) {
             for (Index i = first; i < block.rows.end && i - first < rowsPerTask; ++i) {
                 const auto row = matrix.row(i);
                 matcher.forEntries(i, row, [&](Index k, Matcher::Hit) { note(Cell{i, row.columns[k]}); });

@@ -23,17 +23,19 @@ void requireVector(const Dense& vector, Index length, const std::string& name) {
                                      vector.shape.rows, vector.shape.columns, length));
 }
 
-Snapshot::Snapshot(AnyMatrix matrix, RightHandSide rightHandSide, Labels labels)
+Snapshot::Snapshot(Entries matrix, RightHandSide rightHandSide, Labels labels)
     : revision_(nextRevision()), matrix_(std::move(matrix)), rightHandSide_(std::move(rightHandSide)),
       labels_(std::move(labels)) {
     if (const auto& b = rightHandSide_.values) {
         requireVector(*b, shape().rows, rightHandSide_.name);
+        if (b->complex() && formula())
+            throw InputError("a formula is real, so store it as a matrix before giving it a complex b");
         if (b->complex())
-            makeComplex(matrix_);
+            makeComplex(std::get<AnyMatrix>(matrix_));
     }
 }
 
-Snapshot Snapshot::with(AnyMatrix matrix) const {
+Snapshot Snapshot::with(Entries matrix) const {
     Snapshot next(std::move(matrix), rightHandSide_, labels_);
     next.nodes_ = nodes_;
     return next;
@@ -66,18 +68,20 @@ Snapshot Snapshot::with(Nodes nodes) const {
 }
 
 Shape Snapshot::shape() const {
-    return visit([](const auto& a) { return a.shape(); });
+    return visitRows([](const auto& a) { return a.shape(); });
 }
 
 Index Snapshot::entries() const {
-    return visit([](const auto& a) { return a.entries(); });
+    return visitRows([](const auto& a) { return a.entries(); });
 }
 
 Index Snapshot::entriesInRows(Range rows) const {
-    return visit([&](const auto& a) { return a.rowOffset(rows.end) - a.rowOffset(rows.begin); });
+    return visitRows([&](const auto& a) { return a.rowOffset(rows.end) - a.rowOffset(rows.begin); });
 }
 
 std::optional<Complex> Snapshot::entry(Index row, Index column) const {
+    if (formula())
+        return formula()->entry(row, column);
     return visit([&](const auto& a) {
         const auto entries = a.row(row);
         const Index k = entries.find(column);
@@ -86,13 +90,17 @@ std::optional<Complex> Snapshot::entry(Index row, Index column) const {
 }
 
 bool Snapshot::related(const Snapshot& other) const {
+    if (formula() || other.formula())
+        return formula() && other.formula() && &formula()->definition() == &other.formula()->definition();
     const auto paging = [](const auto& a) { return &a.paging(); };
     return visit(paging) == other.visit(paging);
 }
 
 bool Snapshot::sharesMatrix(const Snapshot& other) const {
+    if (formula())
+        return related(other) && formula()->parameters() == other.formula()->parameters();
     return related(other) && complex() == other.complex() && visit([&]<class S>(const Matrix<S>& a) {
-               return a.unsharedPages(std::get<Matrix<S>>(other.matrix_)).empty();
+               return a.unsharedPages(std::get<Matrix<S>>(other.matrix())).empty();
            });
 }
 

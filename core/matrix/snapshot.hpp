@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/matrix/dense.hpp"
-#include "core/matrix/matrix.hpp"
+#include "core/formula/computed_matrix.hpp"
 
 #include <optional>
 #include <string>
@@ -26,14 +25,16 @@ struct Nodes {
     friend bool operator==(const Nodes&, const Nodes&) = default;
 };
 
-/// An immutable system A x = b, which any thread may read. A complex b makes A complex.
+/// An immutable system A x = b, which any thread may read. A complex b makes a stored A complex.
 class Snapshot {
 public:
+    using Entries = std::variant<AnyMatrix, ComputedPointer>;
+
     /// Throws InputError if b does not fit A.
-    explicit Snapshot(AnyMatrix matrix, RightHandSide rightHandSide = {}, Labels labels = nullptr);
+    explicit Snapshot(Entries matrix, RightHandSide rightHandSide = {}, Labels labels = nullptr);
 
     // The same system but for one part.
-    [[nodiscard]] Snapshot with(AnyMatrix matrix) const;
+    [[nodiscard]] Snapshot with(Entries matrix) const;
     [[nodiscard]] Snapshot with(RightHandSide rightHandSide) const;
 
     /// Throws InputError if they do not fit A.
@@ -41,7 +42,19 @@ public:
 
     /// No two snapshots of one process have the same.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
-    [[nodiscard]] const AnyMatrix& matrix() const { return matrix_; }
+    [[nodiscard]] const Entries& source() const { return matrix_; }
+
+    /// Null if the entries are stored.
+    [[nodiscard]] ComputedPointer formula() const {
+        return std::holds_alternative<ComputedPointer>(matrix_) ? std::get<ComputedPointer>(matrix_)
+                                                                : nullptr;
+    }
+
+    /// This and visit() make a formula store its entries; visitRows() does not.
+    [[nodiscard]] const AnyMatrix& matrix() const {
+        const auto* const stored = std::get_if<AnyMatrix>(&matrix_);
+        return stored != nullptr ? *stored : formula()->stored();
+    }
     [[nodiscard]] const RightHandSide& rightHandSide() const { return rightHandSide_; }
 
     /// Null if rows and columns have only their numbers.
@@ -51,13 +64,28 @@ public:
 
     template <class Visitor>
     decltype(auto) visit(Visitor&& visitor) const {
-        return std::visit(std::forward<Visitor>(visitor), matrix_);
+        return std::visit(std::forward<Visitor>(visitor), matrix());
     }
 
-    [[nodiscard]] bool complex() const { return std::holds_alternative<Matrix<Complex>>(matrix_); }
+    /// The visitor gets a Matrix or a ComputedMatrix.
+    template <class Visitor>
+    decltype(auto) visitRows(const Visitor& visitor) const {
+        const auto* const computed = std::get_if<ComputedPointer>(&matrix_);
+        return computed != nullptr ? visitor(**computed) : visit(visitor);
+    }
+
+    [[nodiscard]] bool complex() const {
+        return !formula() && std::holds_alternative<Matrix<Complex>>(matrix());
+    }
     [[nodiscard]] Shape shape() const;
     [[nodiscard]] Index entries() const;
     [[nodiscard]] Index entriesInRows(Range rows) const;
+
+    /// So many rows hold some thousands of entries, on average.
+    [[nodiscard]] Index rowsPerTask() const {
+        return static_cast<Index>(1 + (std::int64_t{shape().rows} << 13) /
+                                          (std::int64_t{shape().rows} + entries()));
+    }
 
     /// Nothing for a cell that is not stored.
     [[nodiscard]] std::optional<Complex> entry(Index row, Index column) const;
@@ -65,12 +93,12 @@ public:
     /// Whether both were edited from the same loaded matrix.
     [[nodiscard]] bool related(const Snapshot& other) const;
 
-    /// Whether both have the very same pages of A.
+    /// Whether both have the very same pages of A, or the same formula and parameters.
     [[nodiscard]] bool sharesMatrix(const Snapshot& other) const;
 
 private:
     std::uint64_t revision_;
-    AnyMatrix matrix_;
+    Entries matrix_;
     RightHandSide rightHandSide_;
     Labels labels_;
     Nodes nodes_;

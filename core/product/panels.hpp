@@ -54,7 +54,8 @@ class Packed final : public Storage<S> {
 public:
     Packed(Backend& backend, CsrView<S> a, const Survey& survey, Plan plan)
         : Storage<S>(a), backend_(backend), edited_(backend),
-          valued_(survey.ones < 1 || sumOnHost(backend, a.entries, CountOtherThanOne<S>{a.values}) > 0) {
+          valued_(a.values != nullptr &&
+                  (survey.ones < 1 || sumOnHost(backend, a.entries, CountOtherThanOne<S>{a.values}) > 0)) {
         const double rows = a.shape.rows;
         if (a.entries + rows + 2 * tileSize > std::numeric_limits<Index>::max())
             throw Declined("it has too many entries");

@@ -19,8 +19,12 @@ struct RowSum {
 template <class S>
 NZ_SHARED S sumEntries(const CsrView<S>& a, const S* x, Index first, Index end, Index step = 1) {
     S sum = 0;
-    for (std::int64_t k = first; k < end; k += step)
-        sum += a.values[k] * x[a.columns[k]];
+    if (a.values == nullptr)
+        for (std::int64_t k = first; k < end; k += step)
+            sum += x[a.columns[k]];
+    else
+        for (std::int64_t k = first; k < end; k += step)
+            sum += a.values[k] * x[a.columns[k]];
     return sum;
 }
 

@@ -132,7 +132,7 @@ struct Copy : Layout<S> {
             NZ_UNROLL
             for (int k = 0; k < batch; ++k) {
                 columns[k] = row.columns[smaller(done + k, row.size - 1)];
-                values[k] = row.values[smaller(done + k, row.size - 1)];
+                values[k] = row.value(smaller(done + k, row.size - 1));
             }
             NZ_UNROLL
             for (int k = 0; k < batch; ++k) {

@@ -26,7 +26,7 @@ struct Layout {
         S sum = 0;
         for (Index term = 0; term < row.size; ++term) {
             const Index k = term % 2 == 0 ? term / 2 : row.size - 1 - term / 2;
-            sum += row.values[k] * x[row.columns[k]];
+            sum += row.value(k) * x[row.columns[k]];
         }
         return sum;
     }

@@ -64,7 +64,7 @@ struct AssignSlots : Source<S> {
         const Index lane = this->lanes.laneOf(item);
         const Index step = this->lanes.count();
         const auto [first, end] = this->entriesOf(i);
-        const Row<S> row{csr.columns + first, csr.values + first, end - first};
+        const Row<S> row = csr.between(first, end);
         const Index lower = placeOf(row, i, row.size / 2);
         Index unmatched = 0;
         for (Index k = lane; unmatched == 0 && k < lower; k += step) {
@@ -72,7 +72,7 @@ struct AssignSlots : Source<S> {
             const Row<S> other = csr.row(j);
             const Index image = placeOf(other, i, other.size - 1 - k); // its place in a symmetric stencil
             if (this->takes(j) && image < other.size && other.columns[image] == i &&
-                bitsOf(other.values[image]) == bitsOf(row.values[k]))
+                bitsOf(other.value(image)) == bitsOf(row.value(k)))
                 slots[first + k] =
                     static_cast<std::uint8_t>(mirrored | (image - placeOf(other, j, other.size / 2)));
             else
@@ -99,7 +99,7 @@ struct SharedTerms {
     using Term = SharedTerm<S>;
 
     [[nodiscard]] NZ_SHARED Term termOf(const CsrView<S>& a, Index i, Index entry) const {
-        return {a.values[entry], a.columns[entry] - i};
+        return {a.value(entry), a.columns[entry] - i};
     }
     NZ_SHARED void store(const CsrView<S>& /*a*/, Index /*i*/, Index /*entry*/) const {}
 };
@@ -119,7 +119,7 @@ struct StoredTerms {
     }
     NZ_SHARED void store(const CsrView<S>& a, Index i, Index entry) const {
         if (slots[entry] < AssignSlots<S>::mirrored)
-            values[slots[entry] * stride + i] = a.values[entry];
+            values[slots[entry] * stride + i] = a.value(entry);
     }
 };
 

@@ -8,7 +8,7 @@ std::vector<std::vector<ProductFormat>> shortlist(const Survey& survey, Index en
     constexpr Index longestSliced = 254;
     std::vector<std::vector<ProductFormat>> lists;
     const bool balanced = survey.longestRow <= longestSliced + entries / 4096;
-    if (balanced && lanes > 1) // with one lane, this is the plain product
+    if ((balanced || entries < launchBound) && lanes > 1) // with one lane, this is the plain product
         lists.push_back({ProductFormat::rows});
     if (balanced && entries < launchBound)
         return lists;

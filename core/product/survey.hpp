@@ -61,12 +61,12 @@ struct Take {
                       false, false};
         for (Index j = 0; j < smaller(row.size, longestRead); ++j) {
             sample.pattern = stirred(sample.pattern, row.columns[j] - i);
-            sample.values = stirred(sample.values ^ sample.pattern, bitsOf(realPart(row.values[j])));
+            sample.values = stirred(sample.values ^ sample.pattern, bitsOf(realPart(row.value(j))));
         }
         if (a.entries > 0) {
             const Index entry = pick(k, a.entries);
             const double depth = countBelow(a.rowOffsets, a.shape.rows, entry + 1);
-            sample.one = magnitude(a.values[entry] - S{1}) == 0;
+            sample.one = magnitude(a.value(entry) - S{1}) == 0;
             sample.scattered = std::fabs(a.columns[entry] - depth / a.shape.rows * a.shape.columns) > far;
         }
         to[k] = sample;

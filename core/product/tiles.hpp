@@ -46,7 +46,7 @@ struct alignas(Width * sizeof(S) < 16 ? Width * sizeof(S) : 16) Bundle : Few<S, 
     NZ_SHARED friend Bundle operator*(S factor, Bundle a) {
         NZ_UNROLL
         for (int k = 0; k < Width; ++k)
-            a[k] *= factor;
+            a[k] = factor * a[k];
         return a;
     }
 };

@@ -93,7 +93,7 @@ Run Driver::run(const Goal& goal, SolveObserver& observer) {
         residuals.clear();
         while (trend.iterations() < monitor.iterations) {
             const double norm = monitor.history[trend.iterations() % Monitor::historySize];
-            trend.add(norm);
+            trend.add(norm / goal.first);
             residuals.push_back(goal.scale * norm);
         }
         observer.progressed(residuals);
@@ -101,7 +101,7 @@ Run Driver::run(const Goal& goal, SolveObserver& observer) {
             break;
 
         const double remaining =
-            std::min<double>(trend.iterationsTo(goal.target), goal.limit - monitor.iterations);
+            std::min<double>(trend.iterationsTo(goal.target / goal.first), goal.limit - monitor.iterations);
         const bool inTheWay =
             sinceStart.seconds() > trialSeconds && remaining * stepSeconds > tolerableSeconds;
         if (observer.cancelled() || (inTheWay && observer.superseded()))
@@ -117,7 +117,9 @@ Run Driver::run(const Goal& goal, SolveObserver& observer) {
             std::min({shortOfEnd, doubling, batchSeconds / stepSeconds}), 1, Monitor::historySize));
     }
     method_->finish();
-    return {monitor.stop, monitor.iterations};
+    return {monitor.stop, monitor.iterations,
+            monitor.iterations > 0 ? monitor.history[(monitor.iterations - 1) % Monitor::historySize]
+                                   : HUGE_VAL};
 }
 
 } // namespace nonzero

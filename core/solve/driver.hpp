@@ -6,15 +6,17 @@
 namespace nonzero {
 
 struct Goal {
-    double target;  ///< for the residual's norm, which starts at 1
-    Index limit;    ///< iterations
-    Index patience; ///< iterations in which the best residual must halve
-    double scale;   ///< turns the method's residuals into the observer's
+    double target;    ///< for the residual's norm
+    Index limit;      ///< iterations
+    Index patience;   ///< iterations in which the best residual must halve
+    double scale;     ///< turns the method's residuals into the observer's
+    double first = 1; ///< the norm at the start
 };
 
 struct Run {
     Stop stop;
     Index iterations;
+    double residual; ///< the last
 };
 
 /// Brief steps are recorded several at a time, lengthy ones singly, and those that wait for the host not at

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/solve/operator.hpp"
+#include "core/solve/entry_sums.hpp"
 #include "core/solve/preconditioner.hpp"
 
 namespace nonzero {
@@ -10,18 +10,17 @@ template <class Backend, class S>
 class Jacobi final : public Preconditioner<S> {
 public:
     struct Invert {
-        CsrView<S> a;
         const double* rowScales;
         S* inverse;
 
         NZ_SHARED void operator()(Index i) const {
-            const S exact = S{1} / a.row(i).valueAt(i);
+            const S exact = S{1} / inverse[i];
             inverse[i] = isFinite(exact) ? exact : S{1 / rowScales[i]};
         }
     };
 
-    Jacobi(Backend& backend, const Operator<S>& a, const double* rowScales)
-        : backend_(backend), a_(a), rowScales_(rowScales), inverse_(backend, a.shape().rows) {
+    Jacobi(Backend& backend, Index rows, EntrySums<S>& sums, const double* rowScales)
+        : backend_(backend), sums_(sums), rowScales_(rowScales), inverse_(backend, rows) {
         invert();
     }
 
@@ -33,11 +32,12 @@ public:
 
 private:
     void invert() {
-        backend_.forEach(a_.shape().rows, Invert{a_.csr().value(), rowScales_, inverse_.data()});
+        sums_.copyDiagonal(inverse_.data());
+        backend_.forEach(static_cast<Index>(inverse_.size()), Invert{rowScales_, inverse_.data()});
     }
 
     Backend& backend_;
-    const Operator<S>& a_;
+    EntrySums<S>& sums_;
     const double* rowScales_;
     Buffer<S> inverse_;
 };

@@ -18,8 +18,8 @@ public:
 
     [[nodiscard]] virtual Shape shape() const = 0;
 
-    /// The entries, for preconditioners, if they are stored.
-    [[nodiscard]] virtual std::optional<CsrView<S>> csr() const = 0;
+    /// The entries, for preconditioners, if the device stores them.
+    [[nodiscard]] virtual std::optional<CsrView<S>> csr() const { return std::nullopt; }
 
     /// y = A x, and then the epilogue
     virtual void applyThen(const S* x, S* y, const Epilogue<S>& epilogue) = 0;

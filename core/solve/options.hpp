@@ -38,9 +38,10 @@ struct SolveOptions {
     Preconditioning preconditioning = Preconditioning::automatic;
     ProductFormat format = ProductFormat::automatic;
     double rtol = 1e-8;
-    std::optional<Index> maxIterations; ///< over all methods tried; by default 10 n, and at least 1,000
-    Index restart = 30;                 ///< of GMRES
-    double damping = 0;                 ///< λ, for the x that minimises ‖b - A x‖² + λ²‖x‖²
+    std::optional<Index> maxIterations =
+        std::nullopt;   ///< over all methods tried; by default 10 n, and at least 1,000
+    Index restart = 30; ///< of GMRES
+    double damping = 0; ///< λ, for the x that minimises ‖b - A x‖² + λ²‖x‖²
 
     friend bool operator==(const SolveOptions&, const SolveOptions&) = default;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/solve/entry_sums.hpp"
 #include "core/solve/resident_system.hpp"
 
 namespace nonzero {
@@ -17,18 +18,6 @@ struct Pair {
             return {std::fmax(a.plain, b.plain), std::fmax(a.scaled, b.scaled)};
         else
             return {a.plain + b.plain, a.scaled + b.scaled};
-    }
-};
-
-template <class S>
-struct SummariseRows {
-    CsrView<S> a;
-    double* rowScales;
-
-    NZ_SHARED RowSummary operator()(Index i) const {
-        const RowSummary summary = summariseRow(a, a.shape.rows == a.shape.columns, i);
-        rowScales[i] = summary.rowScale();
-        return summary;
     }
 };
 
@@ -65,17 +54,6 @@ struct Divide {
     NZ_SHARED void operator()(Index i) const { v[i] = v[i] / first / second; }
 };
 
-/// The logarithms of the magnitudes that are not zero, and their number.
-template <class S>
-struct SumLogarithms {
-    const S* values;
-
-    NZ_SHARED Pair<false> operator()(Index k) const {
-        const double size = magnitude(values[k]);
-        return size > 0 ? Pair<false>{std::log(size), 1} : Pair<false>{};
-    }
-};
-
 /// v = v - λ²x, with x in the units of the residual. Sums the squares of λx.
 template <class S>
 struct Damp {
@@ -90,42 +68,25 @@ struct Damp {
     }
 };
 
-/// Sums the squares of |A| |x| + |b|.
-template <class S>
-struct SumTerms {
-    CsrView<S> a;
-    const S* x;
-    const S* b;
-    double unit;
-
-    NZ_SHARED double operator()(Index i) const {
-        double terms = magnitude(b[i]) / unit;
-        for (Index k = a.rowOffsets[i]; k < a.rowOffsets[i + 1]; ++k)
-            terms += magnitude(a.values[k] * x[a.columns[k]]) / unit;
-        return terms * terms;
-    }
-};
-
 } // namespace gauge
 
 /// Measures residuals as the definition of "solved" asks, for entries anywhere in the range of a double.
 template <class Backend, class S>
 class ResidualGauge {
 public:
-    ResidualGauge(Backend& backend, Operator<S>& a, const S* b)
-        : backend_(backend), a_(a), b_(b), rowScales_(backend, a.shape().rows) {}
+    ResidualGauge(Backend& backend, Operator<S>& a, EntrySums<S>& sums, const S* b)
+        : backend_(backend), a_(a), sums_(sums), b_(b), rowScales_(backend, a.shape().rows) {}
 
     /// Follows A and b.
     Facts refresh() {
-        const CsrView<S> csr = a_.csr().value();
-        rows_ = sumOnHost(backend_, csr.shape.rows, gauge::SummariseRows<S>{csr, rowScales()});
-        units_ = sumOnHost(backend_, csr.shape.rows, gauge::FindLargest<S>{b_, rowScales()});
+        rows_ = sums_.summarise(rowScales());
+        units_ = sumOnHost(backend_, a_.shape().rows, gauge::FindLargest<S>{b_, rowScales()});
         if (units_.plain == 0)
             units_ = {1, 1};
         bNorms_ = norms(b_);
         sizes_.unit = units_.plain;
         frobenius_.reset();
-        return {csr.shape, isComplex<S>, rows_};
+        return {a_.shape(), isComplex<S>, rows_, a_.csr().has_value()};
     }
 
     /// Comes after refresh(), and before measuring.
@@ -137,10 +98,9 @@ public:
     }
 
     void measureMatrix() {
-        if (const CsrView<S> csr = a_.csr().value(); !frobenius_) {
-            frobenius_ = plainNorm(csr.values, csr.entries, rows_.rowScale());
-            const auto [logarithms, count] =
-                sumOnHost(backend_, csr.entries, gauge::SumLogarithms<S>{csr.values});
+        if (!frobenius_) {
+            const auto [squares, logarithms, count] = sums_.measure(rows_.rowScale());
+            frobenius_ = std::sqrt(squares);
             usualNorm_ = count > 0 ? std::exp(logarithms / count) * std::sqrt(count) : 0;
         }
         sizes_.matrix = std::hypot(*frobenius_ * rows_.rowScale(), sizes_.damping);
@@ -169,10 +129,7 @@ public:
     [[nodiscard]] const Sizes& sizes() const { return sizes_; }
 
     /// ‖r‖ / ‖ |A| |x| + |b| ‖, for the x that was last measured.
-    double backwardError(const S* x) {
-        return sizes_.norm / std::sqrt(sumOnHost(backend_, a_.shape().rows,
-                                                 gauge::SumTerms<S>{a_.csr().value(), x, b_, units_.plain}));
-    }
+    double backwardError(const S* x) { return sizes_.norm / std::sqrt(sums_.sumTerms(x, b_, units_.plain)); }
 
 private:
     double normalOf(const S* x, const S* r) {
@@ -202,6 +159,7 @@ private:
 
     Backend& backend_;
     Operator<S>& a_;
+    EntrySums<S>& sums_;
     const S* b_;
     Buffer<double> rowScales_; ///< 1 / Dᵢᵢ
     RowSummary rows_;

@@ -25,6 +25,8 @@ std::vector<Preconditioning> preconditionersFor(const Facts& facts, const SolveO
     if (options.preconditioning != Preconditioning::automatic)
         return {options.preconditioning};
     std::vector<Preconditioning> kinds{Preconditioning::jacobi};
+    if (!facts.resident)
+        return kinds;
     if (wantsMultigrid(facts))
         kinds.insert(kinds.begin(), Preconditioning::amg);
     if (options.method == Method::automatic && facts.shape.rows >= easilyFactorised)
@@ -47,7 +49,7 @@ std::vector<Method> methodsFor(const Facts& facts, const SolveOptions& options, 
 
 std::vector<Recipe> candidatesFor(const Facts& facts, const SolveOptions& options) {
     const bool automatic = options.method == Method::automatic;
-    const bool small = std::max(facts.shape.rows, facts.shape.columns) < easilyFactorised;
+    const bool small = facts.resident && std::max(facts.shape.rows, facts.shape.columns) < easilyFactorised;
     if (options.method == Method::direct ||
         (automatic && (!facts.shape.square() || options.damping > 0) && small))
         return {}; // QR loses only as many digits as the condition demands

@@ -42,6 +42,27 @@ private slots:
                         "1176 nodes");
     }
 
+    static void pagerankListsNodesByTheirOwnIdsAndWhoMoved() {
+        const Scratch scratch;
+        const std::string graph = scratch.write("g.adj", "0: 1\n1: 0\n2: 0\n");
+        const Outcome outcome = runCli({"pagerank", graph, "--damping", "0.5", "--top", "2", "--json", "-o",
+                                        scratch.path("r.mtx"), "--edits",
+                                        scratch.write("e.txt", "solve\nremove 3 1\nset 3 2 1\n")});
+        QCOMPARE(outcome.exit, 0);
+        const auto objects = outcome.objects();
+        QCOMPARE(objects.at(0)["top"][0]["node"], "0");
+        QCOMPARE_LT(std::fabs(objects[0]["top"][0]["rank"].get<double>() - 4.0 / 9), 1e-8);
+        QCOMPARE(objects.at(1)["top"][0]["node"], "1");
+        QCOMPARE(objects[1]["top"][0]["place_before"], 2);
+        QCOMPARE_LT(std::fabs(openVectors(scratch.path("r.mtx"), 3)[2].re - 1.0 / 6), 1e-8);
+        QCOMPARE(runCli({"pagerank", graph, "--damping", "0.1", "--jump-to", "2", "--json"})
+                     .objects()
+                     .at(0)["top"][0]["node"],
+                 "2");
+        VERIFY_CONTAINS(runCli({"pagerank", graph, "--jump-to", "3"}).errors, "its ids are 0 to 2");
+        QCOMPARE(runCli({"pagerank", graph, "--damping", "1"}).exit, 2);
+    }
+
     static void infoGivesSizeAndFacts() {
         const auto facts = runCli({"info", "gallery:poisson2d,10", "--json"}).objects().at(0);
         QCOMPARE(facts["rows"], 100);

@@ -16,6 +16,8 @@ void iterations();
 void products();
 void solves();
 void cpuProducts();
+void large();
+void formulas();
 void survey(const std::vector<std::string>& sources);
 
 inline double median(std::vector<double> samples) {

@@ -14,7 +14,9 @@ constexpr auto topics = std::to_array<Topic>({{"edits", nonzero::bench::edits},
                                               {"products", nonzero::bench::products},
                                               {"cpu", nonzero::bench::cpuProducts},
                                               {"iterations", nonzero::bench::iterations},
-                                              {"solves", nonzero::bench::solves}});
+                                              {"solves", nonzero::bench::solves},
+                                              {"large", nonzero::bench::large},
+                                              {"formulas", nonzero::bench::formulas}});
 
 } // namespace
 

@@ -17,12 +17,13 @@ std::unique_ptr<Engine> BackendSuite::newEngine(std::size_t budget) {
     QFETCH_GLOBAL(const QString, backend);
     if (backend == "gpu")
         return startEngine({DeviceChoice::gpu, budget}).engine;
-    return backend == "strict" ? makeStrictCpuEngine(budget) : makeCpuEngine();
+    return backend == "strict" ? makeStrictCpuEngine(budget) : makeCpuEngine(budget);
 }
 
 void BackendSuite::init() {
     try {
         engine_ = newEngine();
+        baseline_ = engine_->device().bytesInUse();
     } catch (const DeviceError& error) {
         QVERIFY2(qEnvironmentVariable("NONZERO_TEST_BACKEND") != "gpu", error.what());
         QSKIP(error.what());

@@ -15,8 +15,11 @@ class BackendSuite : public QObject {
 protected:
     Engine& engine() { return *engine_; }
 
-    /// Another of the same backend. The budget does not apply to the plain CPU.
+    /// Another of the same backend.
     static std::unique_ptr<Engine> newEngine(std::size_t budget = noBudget);
+
+    /// What an engine that holds nothing takes of its budget.
+    [[nodiscard]] std::size_t baseline() const { return baseline_; }
 
     /// Updates, and solves unobserved.
     Report solve(SnapshotPointer system, const SolveOptions& options = {});
@@ -29,6 +32,7 @@ private slots:
 
 private:
     std::unique_ptr<Engine> engine_;
+    std::size_t baseline_ = 0;
 };
 
 QString statusOf(const Report& report);

@@ -1,5 +1,6 @@
 #include "tests/ui/person.hpp"
 
+#include "core/cpu/cpu_engine.hpp"
 #include "ui/charts/solution_panel.hpp"
 #include "ui/pattern/pattern_plot.hpp"
 
@@ -21,6 +22,16 @@ void pause(int milliseconds = 2) {
 }
 
 } // namespace
+
+EngineFactory smallCard(std::size_t budget) {
+    return [budget](const DeviceOptions& options) {
+        if (options.choice == DeviceChoice::cpu)
+            return startEngine(options);
+        const std::size_t bytes = std::min(budget, options.gpuBudget);
+        StartedEngine started = startEngine({DeviceChoice::automatic, bytes});
+        return started.whyNoGpu.empty() ? std::move(started) : StartedEngine{makeCpuEngine(bytes), ""};
+    };
+}
 
 Person::Person(EngineFactory factory) : window_(std::move(factory)) {
     // The offscreen platform warns of each thing that it lacks.
@@ -131,8 +142,10 @@ void Person::open(const QString& source) {
 }
 
 ui::SolvedPointer Person::openAndSettle(const QString& source) {
+    const SnapshotPointer before = document().loaded().snapshot;
     open(source);
     returnToWindow();
+    waitFor("the document", [&] { return document().loaded().snapshot != before; });
     return settle();
 }
 

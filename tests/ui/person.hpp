@@ -6,6 +6,9 @@
 
 namespace nonzero::test {
 
+/// The real GPU with this budget, or less if the window sets one; where there is none, a stand-in.
+EngineFactory smallCard(std::size_t budget);
+
 /// A main window, and the mouse and keys to work it. Steps that cannot be taken throw, which fails the test.
 class Person {
 public:

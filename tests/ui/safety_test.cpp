@@ -1,4 +1,3 @@
-#include "core/cpu/cpu_engine.hpp"
 #include "core/io/open.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/suites.hpp"
@@ -135,14 +134,9 @@ private slots:
         QCOMPARE(person.document().history().undoText(), "scale 3:4 1:9 1.1 mirrored");
     }
 
-    static void aFullGpuOffersTheCpuAndKeepsTheEdits() {
-        // The real GPU with a small budget, or where there is none, a stand-in with the same.
-        Person person([](DeviceOptions options) {
-            options.gpuBudget = 300'000;
-            auto started = startEngine(options);
-            return started.whyNoGpu.empty() ? std::move(started)
-                                            : StartedEngine{makeStrictCpuEngine(options.gpuBudget), ""};
-        });
+    static void aFullGpuThatWasDemandedOffersTheCpuAndKeepsTheEdits() {
+        Person person(smallCard(300'000));
+        person.window().solver().setDeviceChoice(DeviceChoice::gpu);
         person.window().open("gallery:poisson2d,100");
         QTRY_VERIFY_WITH_TIMEOUT(person.find("offer").isVisible(), 30'000);
         VERIFY_CONTAINS(person.textOf("message"), "out of memory");

@@ -16,7 +16,7 @@ Range cut(Range range, Index start) {
 /// diagonal enters it. Else its corner.
 Cell findEntry(const View& view, Block block) {
     constexpr Index searchedRows = 2000;
-    return view.document().snapshot()->visit([&](const auto& matrix) -> Cell {
+    return view.document().snapshot()->visitRows([&](const auto& matrix) -> Cell {
         for (const Index first :
              {block.rows.begin, std::clamp(block.columns.begin, block.rows.begin, block.rows.end - 1)})
             for (Index place = first; place < block.rows.end && place - first < searchedRows; ++place) {

@@ -69,7 +69,8 @@ void ResidualChart::rebuild() {
     const double rtol = solver_.options().rtol;
     const bool leastSquares =
         solver_.options().damping > 0 || (document_.snapshot() && !document_.snapshot()->shape().square());
-    yAxis->setLabel(leastSquares ? tr("‖r‖ or ‖Aᴴr‖, relative") : tr("‖b − Ax‖ / ‖b‖"));
+    const QString residualName = leastSquares ? tr("‖r‖ or ‖Aᴴr‖, relative") : tr("‖b − Ax‖ / ‖b‖");
+    yAxis->setLabel(solver_.rankDamping() ? tr("error in the ranks") : residualName);
     QCPRange values(rtol, 1);
     double longest = 4;
     for (std::size_t k = 0; k < runs_.size(); ++k) {

@@ -22,9 +22,14 @@ Field fieldOf(Quantity quantity, const SolvedPointer& solved, const SolvedPointe
     field.name = rowOf(quantities, quantity).name;
     field.indexName =
         quantity == Quantity::residual ? SolutionPanel::tr("row") : SolutionPanel::tr("unknown");
-    if (!solved || (quantity == Quantity::change && !earlier))
+    if (!solved || (quantity == Quantity::change && !earlier) ||
+        (quantity == Quantity::residual && solved->answer.ranked))
         return field;
     const Answer& answer = solved->answer;
+    if (answer.ranked) {
+        field.name.replace("x", SolutionPanel::tr("rank"));
+        field.indexName = SolutionPanel::tr("node");
+    }
     if (quantity == Quantity::x) {
         field.values = answer.x;
         field.parts = {solved, &solved->parts};
@@ -84,8 +89,9 @@ SolutionPanel::SolutionPanel(View& view, const Solver& solver)
         shown_ = earlier_ = nullptr;
         preparer_.drop();
         const auto grid = guessGrid(*view_.document().snapshot());
-        if (!grid)
-            form_->setCurrentIndex(0);
+        const auto formula = view_.document().snapshot()->formula();
+        if (!grid || (formula && !formula->definition().solution.program.empty()))
+            form_->setCurrentIndex(grid ? 1 : 0);
         setGrid(grid);
         line_->showAll();
         if (const auto& kept = view_.document().loaded().workspace.view; kept.contains("solution"))
@@ -109,7 +115,7 @@ void SolutionPanel::followSolver(const Solver& solver) {
             shown_ && std::exchange(dragShown_, view_.document().lastDrag()) == view_.document().lastDrag() &&
             dragShown_ > 0;
         if (!sameStep)
-            earlier_ = shown_;
+            earlier_ = shown_ && shown_->answer.ranked == solved->answer.ranked ? shown_ : nullptr;
         shown_ = solved;
         prepare();
     });

@@ -21,7 +21,7 @@ bool quick(const Snapshot& system, const std::vector<Edit>& edits) {
         };
         touched += 1000 + costOf(everywhere ? Range{0, system.shape().rows} : edit.block.rows) +
                    (edit.filter.mirrored() ? costOf(edit.block.columns) : 0);
-        if (touched > fewEntries || edit.verb >= Verb::rhs)
+        if (touched > fewEntries || edit.verb >= Verb::parameter)
             return false;
     }
     return true;
@@ -59,7 +59,8 @@ Document::~Document() {
 }
 
 bool Document::modified() const {
-    return !settled() || (snapshot_ && (!snapshot_->sharesMatrix(*saved_) || holdsUnsavedB()));
+    return !settled() || loaded_.typed ||
+           (snapshot_ && (!snapshot_->sharesMatrix(*saved_) || holdsUnsavedB()));
 }
 
 bool Document::holdsUnsavedB() const {
@@ -156,8 +157,10 @@ bool Document::replay(const Loaded& loaded) {
 }
 
 void Document::markSaved(const SnapshotPointer& saved, bool withB) {
-    if (saved->related(*snapshot_))
-        saved_ = withB ? saved : sharedAndFreedAside(saved_->with(saved->matrix()));
+    if (saved->related(*snapshot_)) {
+        saved_ = withB ? saved : sharedAndFreedAside(saved_->with(saved->source()));
+        loaded_.typed = false;
+    }
     emit modifiedChanged();
 }
 

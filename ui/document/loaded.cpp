@@ -20,6 +20,7 @@ Loaded describe(const QString& source, const FileStamp& stamp, const Opened& ope
         loaded.symmetry = Mirror::equal;
     loaded.options = options;
     loaded.stamp = stamp;
+    loaded.base = opened.base;
     loaded.variable = QString::fromStdString(opened.variable);
     for (const std::string& name : opened.variables)
         loaded.variables << QString::fromStdString(name);
@@ -42,6 +43,7 @@ Loaded Loaded::from(const QString& source, const ReadOptions& options, Progress&
     Loaded loaded = describe(inner, FileStamp::of(inner), opened.source, opened.workspace.reading, progress);
     loaded.checksum = opened.checksum;
     loaded.workspacePath = QFileInfo(source).absoluteFilePath();
+    loaded.typed = opened.workspace.source.starts_with(formulaPrefix);
     loaded.workspace = opened.workspace;
     for (const Snapshot& state : opened.states)
         loaded.states.push_back(sharedAndFreedAside(state));

@@ -18,6 +18,8 @@ struct Loaded {
     QString variable;
     QStringList variables; ///< all that the file holds
     std::string checksum;
+    Index base = 1;     ///< from which its file counts
+    bool typed = false; ///< a formula that is in no file
 
     // Only if it came through a workspace.
     QString workspacePath;

@@ -23,10 +23,19 @@ Solver::Solver(Document& document, EngineFactory factory)
     connect(&document, &Document::replaced, this, [this] {
         beforeDocument_ = submitted_;
         solved_.reset();
-        if (!document_.loaded().workspacePath.isEmpty()) {
-            options_ = document_.loaded().workspace.solving;
-            emit optionsRestored();
+        const Loaded& loaded = document_.loaded();
+        if (!loaded.workspacePath.isEmpty()) {
+            options_ = loaded.workspace.solving;
+            const auto& settings = loaded.workspace.view;
+            rankDamping_.reset();
+            if (settings.contains(rankDampingKey))
+                rankDamping_ = std::clamp(QString::fromStdString(settings.at(rankDampingKey)).toDouble(), 0.0,
+                                          std::nextafter(1.0, 0.0));
+        } else if (!loaded.snapshot->shape().square() || loaded.snapshot->complex() ||
+                   loaded.snapshot->formula()) {
+            rankDamping_.reset();
         }
+        emit optionsChanged();
     });
     connect(&document, &Document::changed, this, [this] { submit(false); });
 }
@@ -65,9 +74,16 @@ Worker::Listener Solver::listener() {
     };
 }
 
-void Solver::setOptions(const SolveOptions& options) {
+void Solver::setOptions(const SolveOptions& options, std::optional<double> rankDamping) {
     options_ = options;
+    rankDamping_ = rankDamping;
+    emit optionsChanged();
     solveFromZero();
+}
+
+void Solver::setGpuBudget(std::size_t bytes) {
+    if (std::exchange(device_.gpuBudget, bytes) != bytes)
+        solveFromZero();
 }
 
 void Solver::setDeviceChoice(DeviceChoice choice) {
@@ -82,7 +98,7 @@ void Solver::solveFromZero() {
 }
 
 void Solver::submit(bool fromZero) {
-    submitted_ = worker_.submit({document_.snapshot(), options_, device_, fromZero});
+    submitted_ = worker_.submit({document_.snapshot(), options_, device_, fromZero, rankDamping_});
     if (!poll_.isActive()) {
         poll_.start();
         emit busyChanged();

@@ -13,6 +13,9 @@ struct Solved {
     std::vector<Envelope> parts; ///< of x: real, and imaginary if it is complex; none without an x
 };
 
+/// Among a workspace's view settings.
+inline constexpr const char* rankDampingKey = "pagerank-damping";
+
 using SolvedPointer = std::shared_ptr<const Solved>;
 
 /// Has the worker solve every snapshot of the document, and turns what it says into signals on the GUI
@@ -25,6 +28,10 @@ public:
 
     [[nodiscard]] const SolveOptions& options() const { return options_; }
     [[nodiscard]] DeviceChoice deviceChoice() const { return device_.choice; }
+    [[nodiscard]] std::size_t gpuBudget() const { return device_.gpuBudget; }
+
+    /// If there is one, PageRank takes the place of solves.
+    [[nodiscard]] std::optional<double> rankDamping() const { return rankDamping_; }
 
     /// Whether the newest request has no answer yet.
     [[nodiscard]] bool busy() const { return finished_ < submitted_; }
@@ -33,7 +40,9 @@ public:
     [[nodiscard]] const SolvedPointer& solved() const { return solved_; }
 
     /// These solve again, from zero.
-    void setOptions(const SolveOptions& options);
+    void setOptions(const SolveOptions& options) { setOptions(options, rankDamping_); }
+    void setOptions(const SolveOptions& options, std::optional<double> rankDamping);
+    void setGpuBudget(std::size_t bytes);
     void setDeviceChoice(DeviceChoice choice);
     void solveFromZero();
 
@@ -43,7 +52,7 @@ public:
     void cancel() { worker_.cancel(); }
 
 signals:
-    void optionsRestored();
+    void optionsChanged();
     void deviceChoiceChanged();
     void deviceChanged(const nonzero::DeviceStatus& status);
     void transferred(const nonzero::Transfer& transfer);
@@ -63,6 +72,7 @@ private:
 
     Document& document_;
     SolveOptions options_;
+    std::optional<double> rankDamping_;
     DeviceOptions device_;
     SolvedPointer solved_;
     std::uint64_t beforeDocument_ = 0; ///< the last ticket of an earlier document

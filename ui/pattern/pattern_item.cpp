@@ -55,6 +55,7 @@ void PatternItem::draw(QPainter* painter, const QwtScaleMap& /*xMap*/, const Qwt
         drawGrid(*painter);
     if (viewport_.cellSize() >= valuesFrom)
         drawValues(*painter);
+    drawPanels(*painter, sheet);
     if (showsAids)
         drawSelection(*painter, canvas);
     drawMap(*painter);
@@ -100,6 +101,29 @@ void PatternItem::drawPicture(QPainter& painter, const Picture& picture) const {
     const auto [binColumns, columns] = visibleBins(picture.block.columns, picture.binSize, visible.columns);
     painter.drawImage(viewport_.toPixels({rows, columns}), picture.image,
                       QRectF(binColumns.begin, binRows.begin, binColumns.size(), binRows.size()));
+}
+
+/// Along one edge runs a strip, filled for a resident panel and hollow for one that is streamed.
+void PatternItem::drawPanels(QPainter& painter, const QRectF& sheet) const {
+    constexpr double strip = 7;
+    const Block visible = viewport_.visibleBlock();
+    const QRectF inSight = sheet & QRectF(painter.window());
+    QColor tint = colours().good;
+    tint.setAlpha(26);
+    for (const auto& [places, resident] : panels) {
+        const QRectF area = viewport_.toPixels(panelsOfColumns ? Block{visible.rows, places}
+                                                               : Block{places, visible.columns}) &
+                            inSight;
+        if (area.isEmpty())
+            continue;
+        const bool roomy = (panelsOfColumns ? area.width() : area.height()) >= 4;
+        painter.setPen(roomy ? QPen(blend(colours().paper, colours().muted, 0.6), 0) : Qt::NoPen);
+        painter.setBrush(resident ? QBrush(tint) : Qt::NoBrush);
+        painter.drawRect(area);
+        painter.setBrush(resident ? colours().good : colours().paper);
+        painter.drawRect(QRectF(area.topLeft(), panelsOfColumns ? QSizeF(area.width(), strip)
+                                                                : QSizeF(strip, area.height())));
+    }
 }
 
 void PatternItem::drawGrid(QPainter& painter) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/engine/residency.hpp"
 #include "ui/document/view.hpp"
 #include "ui/pattern/picture.hpp"
 #include "ui/pattern/viewport.hpp"
@@ -18,6 +19,8 @@ public:
     Picture whole; ///< shows wherever `detail` does not reach
     Picture detail;
     Picture map; ///< of the whole, in the corner
+    std::vector<RowPanel> panels;
+    bool panelsOfColumns = false;
     bool showsAids = true;
     std::optional<Block> dragged; ///< a selection that is still being made
 
@@ -30,6 +33,7 @@ public:
 private:
     void drawMap(QPainter& painter) const;
     void drawPicture(QPainter& painter, const Picture& picture) const;
+    void drawPanels(QPainter& painter, const QRectF& sheet) const;
     void drawGrid(QPainter& painter) const;
     void drawValues(QPainter& painter) const;
     void drawSelection(QPainter& painter, const QRectF& canvas) const;

@@ -13,8 +13,8 @@
 
 namespace nonzero::ui {
 
-PatternPanel::PatternPanel(View& view)
-    : view_(view), document_(view.document()), plot_(new PatternPlot(view)),
+PatternPanel::PatternPanel(View& view, const Solver& solver)
+    : view_(view), document_(view.document()), panels_(view, solver), plot_(new PatternPlot(view)),
       readOut_(yieldingLabel("readOut", Tone::muted)) {
     auto* const legend = new ColourBar;
     auto* const footer = new QHBoxLayout;
@@ -33,6 +33,10 @@ PatternPanel::PatternPanel(View& view)
     setFocusProxy(plot_->canvas());
     connect(&view, &View::selectionChanged, this, [this] { readOut_->setText(hint()); });
     connect(&view, &View::sceneChanged, this, &PatternPanel::readOut);
+    connect(&panels_, &Panels::changed, this, [this] {
+        plot_->showPanels(panels_.outlines(), panels_.transposed());
+        readOut();
+    });
     connect(plot_, &PatternPlot::pictured, this, [=, this](Index binSize) {
         legend->display(Palette(view_.scene(), view_.range(), binSize, colours().paper.rgb()).legend());
     });
@@ -183,6 +187,8 @@ QString PatternPanel::hint() const {
     const Ordering& ordering = view_.ordering();
     if (!view_.condition().empty())
         return tr("Selected: where %1").arg(QString::fromStdString(view_.condition()));
+    if (const QString panels = panels_.summary(); !panels.isEmpty())
+        return panels;
     if (ordering.natural())
         return tr("Drag to select · scroll to zoom · right-drag to pan");
     const auto count = [](Index number) { return QString::fromStdString(formatCount(number)); };

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/view.hpp"
+#include "ui/document/panels.hpp"
 
 #include <QLabel>
 
@@ -16,7 +16,7 @@ class PatternPanel : public QWidget {
     Q_OBJECT
 
 public:
-    explicit PatternPanel(View& view);
+    PatternPanel(View& view, const Solver& solver);
 
     void showAll();
     void showSelection();
@@ -35,6 +35,7 @@ private:
 
     View& view_;
     Document& document_;
+    Panels panels_;
     PatternPlot* plot_;
     QLabel* readOut_;
     std::optional<QPointF> pointer_;

@@ -24,6 +24,12 @@ public:
     /// The selection and the map.
     void showAids(bool shown) { item_->showsAids = shown; }
 
+    void showPanels(std::vector<RowPanel> panels, bool ofColumns) {
+        item_->panels = std::move(panels);
+        item_->panelsOfColumns = ofColumns;
+        canvas()->update();
+    }
+
     void setDragged(std::optional<Block> block);
 
     /// Whether the picture is that of the present view and snapshot.

@@ -25,7 +25,7 @@ SolvePanel::SolvePanel(Document& document, Solver& solver)
     rightHandSide_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     tolerance_->setObjectName("tolerance");
     damping_->setObjectName("damping");
-    damping_->setToolTip(tr("λ, for the x that minimises ‖b − A x‖² + λ²‖x‖²"));
+    method_->addItem(tr("PageRank"));
     QFont strong = status_->font();
     strong.setWeight(QFont::DemiBold);
     strong.setPointSizeF(1.15 * strong.pointSizeF());
@@ -63,7 +63,7 @@ SolvePanel::SolvePanel(Document& document, Solver& solver)
     grid->addWidget(damping_, 0, 3);
     setTabOrder(preconditioning_, damping_);
     showOptions(solver.options());
-    connect(&solver, &Solver::optionsRestored, this, [this] { showOptions(solver_.options()); });
+    connect(&solver, &Solver::optionsChanged, this, [this] { showOptions(solver_.options()); });
     grid->addWidget(status_, 2, 0, 1, 4);
     grid->addWidget(scroll, 3, 0, 1, 4);
     grid->setRowStretch(3, 1);
@@ -96,7 +96,9 @@ SolvePanel::SolvePanel(Document& document, Solver& solver)
     });
     connect(&solver, &Solver::answered, this, [this](const SolvedPointer& solved) {
         if (solved->answer.x)
-            showReport(solved->answer.report);
+            showReport(solved->answer);
+        else if (!solver_.busy())
+            showOutcome(tr("Cancelled"), false, {});
     });
     connect(&solver, &Solver::failed, this,
             [this](const QString& message) { showOutcome(tr("Not solved"), false, message); });
@@ -104,29 +106,41 @@ SolvePanel::SolvePanel(Document& document, Solver& solver)
 
 void SolvePanel::sendOptions() {
     SolveOptions options = solver_.options();
-    options.method = methods[method_->currentIndex()].id;
-    const bool damped = options.method == Method::lsmr;
-    options.preconditioning =
-        damped ? Preconditioning::automatic : preconditionings[preconditioning_->currentIndex()].id;
+    std::optional<double> rankDamping = solver_.rankDamping();
+    const std::string typed = damping_->text().trimmed().toStdString();
     try {
-        options.damping = damped ? parseDamping(damping_->text().trimmed().toStdString()) : 0;
+        if (method_->currentIndex() == std::ssize(methods)) {
+            rankDamping = rankDamping ? parseRankDamping(typed) : RankOptions().damping;
+        } else {
+            options.method = methods[method_->currentIndex()].id;
+            const bool damped = options.method == Method::lsmr;
+            options.preconditioning =
+                damped ? Preconditioning::automatic : preconditionings[preconditioning_->currentIndex()].id;
+            const bool wasRanking = std::exchange(rankDamping, std::nullopt).has_value();
+            options.damping = damped && !wasRanking ? parseDamping(typed) : 0;
+        }
         options.rtol = parseTolerance(tolerance_->text().trimmed().toStdString());
     } catch (const InputError& error) {
         emit document_.refused(error.what());
     }
-    showOptions(options);
-    if (options != solver_.options())
-        solver_.setOptions(options);
+    if (options != solver_.options() || rankDamping != solver_.rankDamping())
+        solver_.setOptions(options, rankDamping);
+    else
+        showOptions(options);
 }
 
-/// LSMR has a damping in place of a preconditioner.
+/// LSMR and PageRank have a damping in place of a preconditioner.
 void SolvePanel::showOptions(const SolveOptions& options) {
     const Method method = options.method;
-    method_->setCurrentText(rowOf(methods, method).title);
+    const std::optional<double> ranking = solver_.rankDamping();
+    method_->setCurrentText(ranking ? tr("PageRank") : rowOf(methods, method).title);
     preconditioning_->setCurrentText(rowOf(preconditionings, options.preconditioning).title);
     tolerance_->setText(QString::fromStdString(formatScalar(options.rtol)));
-    damping_->setText(QString::fromStdString(formatScalar(options.damping)));
-    const bool damped = method == Method::lsmr;
+    damping_->setText(QString::fromStdString(formatScalar(ranking.value_or(options.damping))));
+    damping_->setToolTip(ranking ? tr("The chance of following a link")
+                                 : tr("λ, for the x that minimises ‖b − A x‖² + λ²‖x‖²"));
+    rightHandSide_->setToolTip(ranking ? tr("How likely a jump is to land on each node") : QString());
+    const bool damped = method == Method::lsmr || ranking;
     preconditioning_->setEnabled(method != Method::direct);
     preconditioning_->setVisible(!damped);
     damping_->setVisible(damped);
@@ -148,11 +162,14 @@ void SolvePanel::showRightHandSide() {
     rightHandSide_->setCurrentIndex(static_cast<int>(current));
 }
 
-void SolvePanel::showReport(const Report& report) {
-    QString details = QString::fromStdString(describeOutcome(report)) + ".";
+void SolvePanel::showReport(const Answer& answer) {
+    const Report& report = answer.report;
+    QString details =
+        QString::fromStdString(answer.ranked ? describeRanking(report) : describeOutcome(report)) + ".";
     for (const auto& note : std::views::reverse(report.notes))
         details += " " + QString::fromStdString(note);
-    QString status = rowOf(statuses, report.status).title;
+    QString status =
+        answer.ranked && report.succeeded() ? tr("Ranked") : rowOf(statuses, report.status).title;
     if (report.succeeded())
         status += tr(" in %1").arg(
             QString::fromStdString(formatSeconds(report.setupSeconds + report.solveSeconds)));

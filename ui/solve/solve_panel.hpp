@@ -24,7 +24,7 @@ private:
     void sendOptions();
     void showOptions(const SolveOptions& options);
     void showRightHandSide();
-    void showReport(const Report& report);
+    void showReport(const Answer& answer);
     void showOutcome(const QString& status, bool good, const QString& details);
 
     Document& document_;

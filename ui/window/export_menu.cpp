@@ -52,7 +52,7 @@ CsvWriter entriesInSight(const View& view, Block visible) {
             base = view.document().indexBase()](AtomicFile& file, Progress& progress) {
         std::string text = "row,column,value\n";
         Matcher matcher(aim.block, aim.filter, system->complex());
-        system->visit([&](const auto& matrix) {
+        system->visitRows([&](const auto& matrix) {
             for (Index i = aim.block.rows.begin; i < aim.block.rows.end; ++i) {
                 const auto row = matrix.row(i);
                 matcher.forEntries(i, row, [&](Index k, Matcher::Hit) {

@@ -43,6 +43,8 @@ Files::Files(const View& view, const Solver& solver, QWidget& window)
 }
 
 QString Files::name() const {
+    if (namedFile_.isEmpty() && document_.loaded().source.startsWith(QLatin1String(formulaPrefix)))
+        return tr("formula");
     return QFileInfo(namedFile_.isEmpty() ? document_.loaded().source : namedFile_).fileName();
 }
 
@@ -57,6 +59,29 @@ QString Files::suggestedName(const QString& ending) const {
 
 void Files::open(const QString& source, const ReadOptions& options) {
     load(source, options, false);
+}
+
+/// The text shows the sliders' values, so nothing is lost when it replaces a formula that has no other edits.
+void Files::openFormula(const QString& text, bool own) {
+    const auto work = [text](Progress& progress) {
+        return Loaded::from(QLatin1String(formulaPrefix) + text, {}, progress);
+    };
+    loader_.start(work, [=, this](std::future<Loaded> result) {
+        try {
+            Loaded loaded = result.get();
+            loaded.typed = own;
+            const bool revises = own && document_.snapshot() && document_.snapshot()->formula() &&
+                                 std::ranges::all_of(document_.steps(), [](const Step& step) {
+                                     return step->front().verb == Verb::parameter;
+                                 });
+            if (!revises)
+                return take(loaded);
+            document_.replace(loaded);
+            noteOpened();
+        } catch (const std::exception& error) {
+            emit failed(messageOf(error));
+        }
+    });
 }
 
 void Files::reload() {

@@ -20,6 +20,9 @@ public:
     /// The open document stays until the new one has loaded, and its edits are saved or given up.
     void open(const QString& source, const ReadOptions& options = {});
 
+    /// Text of the person's `own` counts as unsaved work.
+    void openFormula(const QString& text, bool own);
+
     /// Reads the open file as it is now, and replays the edits on it.
     void reload();
 

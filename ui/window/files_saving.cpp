@@ -1,3 +1,4 @@
+#include "core/base/numbers.hpp"
 #include "core/io/save.hpp"
 #include "core/matrix/comparing.hpp"
 #include "ui/window/dialogs.hpp"
@@ -22,6 +23,19 @@ QStringList savingFilters() {
     return filters;
 }
 
+/// Null if it would take too many edits.
+Step wayBetween(const Snapshot& from, const Snapshot& to, Progress& progress) {
+    if (from.formula() && from.related(to)) {
+        std::vector<Edit> edits;
+        for (std::size_t n = 0; const formula::Parameter& each : to.formula()->definition().parameters)
+            if (const double value = to.formula()->parameters()[n++]; !each.sizes)
+                edits.push_back(Edit::ofParameter(each.name, value));
+        return sharedAndFreedAside(std::move(edits));
+    }
+    Differences found = compareMatrices(from, to, progress);
+    return found.cells <= Differences::mostEdits ? sharedAndFreedAside(std::move(found.edits)) : nullptr;
+}
+
 QString workspaceFilter() {
     return Files::tr("Nonzero workspace (*%1)").arg(workspaceExtension);
 }
@@ -31,7 +45,7 @@ QString workspaceFilter() {
 void Files::save(const Then& then) {
     if (document_.holdsUnsavedB() && !namedFile_.endsWith(workspaceExtension))
         return saveWorkspaceAs(then); // no matrix file would keep it
-    if (namedFile_.isEmpty())
+    if (namedFile_.isEmpty() || (namedFile_.endsWith(".formula") && !document_.snapshot()->formula()))
         return saveAs(then);
     if (saver_.busy())
         return afterNextChange(saver_, this, [=, this] { save(then); });
@@ -49,10 +63,13 @@ void Files::save(const Then& then) {
 }
 
 void Files::saveAs(const Then& then) {
-    QString suggestion = suggestedName("-edited.mtx");
+    const bool formula = document_.snapshot()->formula() != nullptr;
+    const QString extension = formula ? ".formula" : ".mtx";
+    QString suggestion = suggestedName("-edited" + extension);
     for (int number = 2; QFileInfo::exists(QDir(folder_).filePath(suggestion)); ++number)
-        suggestion = suggestedName(QString("-edited-%1.mtx").arg(number));
-    askForFile(QFileDialog::AcceptSave, tr("Save the matrix"), savingFilters() << workspaceFilter(),
+        suggestion = suggestedName(QString("-edited-%1%2").arg(number).arg(extension));
+    const QStringList first = formula ? QStringList{tr("Formula (*.formula)")} : QStringList();
+    askForFile(QFileDialog::AcceptSave, tr("Save the matrix"), first + savingFilters() << workspaceFilter(),
                suggestion, [=, this](const QString& path) { saveTo(path, then); });
 }
 
@@ -69,9 +86,7 @@ void Files::saveTo(const QString& path, const Then& then) {
                                                                 Progress& progress) {
         if (overSource) {
             *checksum = checksumOfMatrix(*system);
-            if (Differences back = compareMatrices(*system, *opened, progress);
-                back.cells <= Differences::mostEdits)
-                *wayBack = sharedAndFreedAside(std::move(back.edits));
+            *wayBack = wayBetween(*system, *opened, progress);
         }
         saveMatrix(*system, file, progress);
     };
@@ -99,6 +114,8 @@ std::optional<Workspace> Files::workspace() const {
     if (workspace) {
         workspace->solving = solver_.options();
         workspace->view = view_.settings();
+        if (const auto damping = solver_.rankDamping())
+            workspace->view[rankDampingKey] = formatScalar(*damping);
     }
     return workspace;
 }

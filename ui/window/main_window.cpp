@@ -5,8 +5,10 @@
 #include "ui/charts/solution_panel.hpp"
 #include "ui/charts/timing_chart.hpp"
 #include "ui/facts/facts_panel.hpp"
+#include "ui/formula/formula_panel.hpp"
 #include "ui/lab/lab_panel.hpp"
 #include "ui/pattern/pattern_panel.hpp"
+#include "ui/ranks/ranks_panel.hpp"
 #include "ui/solve/solve_panel.hpp"
 #include "ui/theme/theme.hpp"
 #include "ui/window/banner.hpp"
@@ -15,8 +17,10 @@
 
 #include <QDockWidget>
 #include <QDropEvent>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QSettings>
+#include <QToolBar>
 #include <QUndoView>
 
 namespace nonzero::ui {
@@ -24,7 +28,7 @@ namespace nonzero::ui {
 MainWindow::MainWindow(EngineFactory factory)
     : view_(document_), solver_(document_, std::move(factory)), files_(view_, solver_, *this),
       journal_(document_, [this] { return files_.workspace(); }), comparer_(view_), banner_(new Banner),
-      pattern_(new PatternPanel(view_)), block_(new BlockPanel(view_, solver_)),
+      pattern_(new PatternPanel(view_, solver_)), block_(new BlockPanel(view_, solver_)),
       solution_(new SolutionPanel(view_, solver_)),
       status_(new StatusBar(solver_, {&files_.loader(), &files_.saver(), &document_.resolver(),
                                       &view_.orderer(), &comparer_.job()})) {
@@ -52,8 +56,12 @@ MainWindow::MainWindow(EngineFactory factory)
 
 MainWindow::~MainWindow() {
     // The panels must go before the document that they watch.
-    while (auto* const child = findChild<QWidget*>(Qt::FindDirectChildrenOnly))
-        delete child;
+    qDeleteAll(findChildren<QDockWidget*>());
+    qDeleteAll(findChildren<QToolBar*>());
+    for (QWidget* const part : std::initializer_list<QWidget*>{centralWidget(), status_, menuBar()})
+        delete part;
+    while (auto* const dialog = findChild<QDialog*>(Qt::FindDirectChildrenOnly))
+        delete dialog;
 }
 
 void MainWindow::addDocks() {
@@ -91,11 +99,31 @@ void MainWindow::addDocks() {
     resizeDocks(right, {150, 210, 290, 120}, Qt::Vertical);
     resizeDocks({bottom}, {height() * 33 / 100}, Qt::Vertical);
 
+    // These two come forward when they have something to show.
+    auto* const formula = new FormulaPanel(document_);
+    connect(formula, &FormulaPanel::applied, &files_, &Files::openFormula);
+    formulaDock_ = add(Qt::BottomDockWidgetArea, "formulaDock", tr("Formula"), formula);
+    ranksDock_ = add(Qt::LeftDockWidgetArea, "ranksDock", tr("Ranks"), new RanksPanel(view_, solver_));
+    for (const auto& [under, dock] : {std::pair(bottom, formulaDock_), std::pair(left[0], ranksDock_)}) {
+        tabifyDockWidget(under, dock);
+        dock->hide();
+    }
+    connect(&document_, &Document::replaced, this,
+            [this] { present(*formulaDock_, document_.loaded().snapshot->formula() != nullptr); });
+    connect(&solver_, &Solver::optionsChanged, this,
+            [this] { present(*ranksDock_, solver_.rankDamping().has_value()); });
+
     lab_ = new LabPanel(document_, solver_);
     QDockWidget* const labDock = add(Qt::BottomDockWidgetArea, "labDock", tr("Kernel lab"), lab_);
     labDock->setFloating(true);
     labDock->resize(QSize(1060, 700).boundedTo(size()));
     labDock->hide();
+}
+
+void MainWindow::present(QDockWidget& dock, bool wanted) {
+    dock.setVisible(wanted);
+    if (wanted)
+        dock.raise();
 }
 
 void MainWindow::connectMessages() {
@@ -121,6 +149,11 @@ void MainWindow::connectMessages() {
     connect(&document_, &Document::refused, this, complain);
     connect(&document_, &Document::replaced, banner_, &Banner::hide);
     connect(&document_, &Document::changed, banner_, &Banner::retire);
+    connect(&solver_, &Solver::deviceChanged, this, [this](const DeviceStatus& status) {
+        if (status.outgrown)
+            banner_->say(tr("The GPU is out of memory even for the vectors, so the CPU goes on."),
+                         Tone::plain);
+    });
     connect(&solver_, &Solver::failed, this, [=, this](const QString& message, bool gpuFault) {
         if (!gpuFault)
             return complain(message);

@@ -52,7 +52,9 @@ private:
     void addOpeningActions(QMenu& file);
     void addViewSettings(QMenu& view);
     void addSolveMenu(QToolBar& tools);
+    void addDeviceSettings(QMenu& solve);
     void connectMessages();
+    static void present(QDockWidget& dock, bool wanted);
 
     Document document_;
     View view_;
@@ -65,6 +67,8 @@ private:
     BlockPanel* block_;
     SolutionPanel* solution_;
     LabPanel* lab_ = nullptr;
+    QDockWidget* formulaDock_ = nullptr;
+    QDockWidget* ranksDock_ = nullptr;
     StatusBar* status_;
     QByteArray firstLayout_;
     bool mayClose_ = false;

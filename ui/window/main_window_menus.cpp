@@ -4,6 +4,7 @@
 #include "ui/pattern/pattern_tools.hpp"
 #include "ui/theme/theme.hpp"
 #include "ui/window/banner.hpp"
+#include "ui/window/dialogs.hpp"
 #include "ui/window/edit_menu.hpp"
 #include "ui/window/export_menu.hpp"
 #include "ui/window/main_window.hpp"
@@ -89,6 +90,10 @@ void MainWindow::addFileMenu(QToolBar& tools) {
     QMenu* const file = menuBar()->addMenu(tr("&File"));
     tools.addAction(file->addAction(tr("&Open…"), QKeySequence::Open, &files_, &Files::askToOpen));
     tools.addAction(file->addAction(tr("&Gallery…"), tr("Ctrl+G"), &files_, &Files::askForGallery));
+    file->addAction(tr("&Formula"), tr("Ctrl+Shift+F"), this, [this] {
+        present(*formulaDock_, true);
+        formulaDock_->widget()->setFocus();
+    });
     addOpeningActions(*file);
     file->addSeparator();
     QList saving{file->addAction(tr("&Save"), QKeySequence::Save, this,
@@ -175,6 +180,12 @@ void MainWindow::addSolveMenu(QToolBar& tools) {
         dock->activateWindow();
         lab_->refresh();
     }));
+    QAction* const ranking = solve->addAction(tr("&PageRank"), tr("Ctrl+Shift+R"), this, [this](bool wanted) {
+        solver_.setOptions(solver_.options(), wanted ? std::optional(RankOptions().damping) : std::nullopt);
+    });
+    ranking->setCheckable(true);
+    connect(&solver_, &Solver::optionsChanged, ranking,
+            [=, this] { ranking->setChecked(solver_.rankDamping().has_value()); });
     QMenu* const nodes = solve->addMenu(tr("&Nodes, for multigrid"));
     needsDocument({nodes->menuAction()});
     nodes->addAction(tr("&Coordinates from a file…"), &files_, &Files::askForCoordinates);
@@ -185,10 +196,14 @@ void MainWindow::addSolveMenu(QToolBar& tools) {
         connect(nodes, &QMenu::aboutToShow, action,
                 [=, this] { action->setChecked(document_.snapshot()->nodes().blockSize == size); });
     }
-    solve->addSection(tr("Device"));
+    addDeviceSettings(*solve);
+}
+
+void MainWindow::addDeviceSettings(QMenu& solve) {
+    solve.addSection(tr("Device"));
     auto* const devices = new QActionGroup(this);
     for (const auto& choice : deviceChoices) {
-        QAction* const action = devices->addAction(solve->addAction(choice.title, this, [this, choice] {
+        QAction* const action = devices->addAction(solve.addAction(choice.title, this, [this, choice] {
             banner_->hide();
             solver_.setDeviceChoice(choice.id);
         }));
@@ -197,6 +212,24 @@ void MainWindow::addSolveMenu(QToolBar& tools) {
         connect(&solver_, &Solver::deviceChoiceChanged, action, follow);
         follow();
     }
+    const auto limit = [this](qlonglong megabytes) {
+        QSettings().setValue("gpuMegabytes", megabytes);
+        solver_.setGpuBudget(megabytes > 0 ? static_cast<std::size_t>(megabytes) << 20 : noBudget);
+    };
+    limit(QSettings().value("gpuMegabytes").toLongLong());
+    solve.addAction(tr("GPU &memory…"), tr("Ctrl+Shift+G"), this, [=, this] {
+        const QString now =
+            solver_.gpuBudget() == noBudget ? QString() : QString::number(solver_.gpuBudget() >> 20);
+        askForValues(*this, tr("GPU memory"),
+                     tr("The most that Nonzero may use. A matrix that needs more is streamed. Leave it empty "
+                        "for no limit."),
+                     {{tr("&MiB"), now}}, [=](const QStringList& typed) {
+                         const qlonglong megabytes = typed[0].trimmed().toLongLong();
+                         if (!typed[0].trimmed().isEmpty() && (megabytes < 1 || megabytes > 1 << 30))
+                             throw InputError("expected a whole number of mebibytes, such as 512");
+                         limit(megabytes);
+                     });
+    });
 }
 
 } // namespace nonzero::ui

@@ -105,16 +105,15 @@ private slots:
         std::ostringstream story;
         rc::detail::printResultMessage(result, story);
         QVERIFY2(result.is<rc::detail::SuccessResult>(), story.str().c_str());
-        QCOMPARE(taken.size(), routes.size());
+        QCOMPARE(taken.size(), routes.size() - 1); // all but that of parameters
     }
 
     static void lackOfMemoryIsAnErrorAfterWhichSmallerSystemsWork() {
         const auto small = newEngine(400'000);
-        if (small->device().describe().memory > 400'000)
-            QSKIP("the plain CPU backend has no budget");
-        QVERIFY_THROWS_EXCEPTION(DeviceError, small->update(gallery("poisson2d,100")));
-        small->update(gallery("poisson2d,10"));
+        small->update(gallery("poisson2d,100"));
         SolveObserver nobody;
+        QVERIFY_THROWS_EXCEPTION(OutOfDeviceMemory, small->solve({}, nobody));
+        small->update(gallery("poisson2d,10"));
         QCOMPARE(statusOf(small->solve({}, nobody)), "solved");
     }
 };

@@ -119,6 +119,8 @@ std::vector<SampleFile> sampleFiles() {
         {"mtx", "array", "%%MatrixMarket matrix array complex hermitian\n2 2\n1 0\n2 1\n3 0\n",
          DenseMatrix{{1, 2.0 - 1i}, {2.0 + 1i, 3}}},
         {"mtx", "vector", "%%MatrixMarket vector coordinate real general\n2 1\n2 5\n", DenseMatrix{{0}, {5}}},
+        {"formula", "band",
+         "rows = 2\ncolumns = 2\nper_row = 2\ncolumn = i * k\nvalue = i ? 5 * k - 2 : 0.75\n", small},
         {"triplets", "bare", "1 1 1.5\n1 2 0\n2 1 -2\n2 2 3\n", small},
         {"triplets", "sizes", "2 2 3\n0 0 1.5\n1 0 -2\n1 1 3\n", small},
         {"triplets", "triangle", "2 2 2 -1\n1 1 1.5\n2 1 3\n", DenseMatrix{{1.5, 3}, {3, 0}}},

@@ -1,0 +1,81 @@
+#include "core/rank/ranking.hpp"
+
+#include "core/base/numbers.hpp"
+#include "core/base/parallel.hpp"
+#include "core/base/units.hpp"
+
+#include <format>
+#include <numeric>
+
+namespace nonzero {
+
+double parseRankDamping(std::string_view text) {
+    const double damping = parseReal(text);
+    if (damping < 0 || damping >= 1)
+        throw InputError("PageRank's damping must be at least 0 and below 1, not " + quote(text));
+    return damping;
+}
+
+std::string describeRanking(const Report& report) {
+    return std::format("{}, {}, error below {:.1e}", report.approach,
+                       formatCount(report.iterations, "product", "products"), report.relativeResidual);
+}
+
+void requireGraph(const Snapshot& graph) {
+    if (!graph.shape().square())
+        throw InputError(std::format("PageRank needs a square matrix, and this one is {} × {}",
+                                     formatCount(graph.shape().rows), formatCount(graph.shape().columns)));
+    if (graph.complex())
+        throw InputError("PageRank needs real weights, and these are complex");
+}
+
+Array<double> outflowsOf(const Snapshot& graph, std::span<const Index> nodes) {
+    const auto& links = std::get<Matrix<double>>(graph.matrix());
+    Array<double> outflows(nodes.size());
+    parallelFor(nodes.size(), 1 << 12, [&](std::size_t n) {
+        const Row<double> row = links.row(nodes[n]);
+        double sum = row.values != nullptr ? 0 : row.size;
+        for (Index k = 0; row.values != nullptr && k < row.size; ++k) {
+            if (row.values[k] < 0)
+                throw InputError(
+                    std::format("PageRank needs weights that are not negative, and entry ({}, {}) is {}",
+                                nodes[n] + 1, row.columns[k] + 1, row.values[k]));
+            sum += row.values[k];
+        }
+        constexpr double largest = 1e250; // so that a rank divided by it is still a normal number
+        if (sum > largest || (sum > 0 && sum < 1 / largest))
+            throw InputError(
+                std::format("the weights in row {} sum to {}, outside 1e-250 to 1e250", nodes[n] + 1, sum));
+        outflows[n] = sum > 0 ? sum : -1;
+    });
+    return outflows;
+}
+
+Array<double> jumpsOf(const Dense& b) {
+    Array<double> jumps = std::get<Array<double>>(b.values);
+    const auto [lowest, highest] = std::ranges::minmax(jumps);
+    if (lowest < 0)
+        throw InputError(std::format("PageRank's personalisation cannot be negative, and value {} is {}",
+                                     std::ranges::find(jumps, lowest) - jumps.begin() + 1, lowest));
+    if (highest == 0)
+        throw InputError("PageRank's personalisation is all zeros");
+    for (double& jump : jumps)
+        jump /= highest;
+    normalise(jumps);
+    return jumps;
+}
+
+void normalise(Array<double>& ranks) {
+    constexpr std::size_t piece = 1 << 14;
+    std::vector<double> sums(groupsOf(ranks.size(), piece));
+    parallelRanges(ranks.size(), piece, [&](std::size_t begin, std::size_t end) {
+        sums[begin / piece] = std::accumulate(ranks.data() + begin, ranks.data() + end, 0.0);
+    });
+    const double sum = std::accumulate(sums.begin(), sums.end(), 0.0);
+    parallelRanges(ranks.size(), piece, [&](std::size_t begin, std::size_t end) {
+        for (std::size_t i = begin; i < end; ++i)
+            ranks[i] /= sum;
+    });
+}
+
+} // namespace nonzero
