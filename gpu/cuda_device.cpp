@@ -1,5 +1,7 @@
 #include "gpu/cuda_device.hpp"
 
+#include "core/base/heap.hpp"
+
 #include <format>
 
 namespace nonzero {
@@ -87,12 +89,18 @@ void CudaDevice::returnUnused() {
     measureReach();
 }
 
+/// Huge pages that all cores have touched are pinned far faster than cudaHostAlloc gets its own.
 std::shared_ptr<std::byte> CudaDevice::pin(std::size_t bytes) {
-    void* memory = nullptr;
-    check(cudaHostAlloc(&memory, bytes, cudaHostAllocDefault), "pinning memory");
-    return {static_cast<std::byte*>(memory), [this](std::byte* pinned) {
+    constexpr std::size_t page = 4096; // two pinned ranges may not share one
+    const std::shared_ptr<void> owner(freshMemory(bytes + 2 * page), std::free);
+    void* memory = owner.get();
+    std::size_t room = bytes + 2 * page;
+    if (memory == nullptr || std::align(page, bytes, memory, room) == nullptr)
+        throw std::bad_alloc();
+    check(cudaHostRegister(memory, groupsOf(bytes, page) * page, cudaHostRegisterDefault), "pinning memory");
+    return {static_cast<std::byte*>(memory), [this, owner](std::byte* pinned) {
                 cudaStreamSynchronize(stream());
-                cudaFreeHost(pinned);
+                cudaHostUnregister(pinned);
             }};
 }
 

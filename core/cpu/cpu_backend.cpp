@@ -1,8 +1,7 @@
 #include "core/cpu/cpu_backend.hpp"
 
-#include "core/base/memory.hpp"
+#include "core/base/heap.hpp"
 
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include <cstdlib>
@@ -75,19 +74,9 @@ void CpuBackend::refuseWhileRecording(const char* what) const {
 
 void* CpuBackend::obtain(std::size_t bytes) {
     refuseWhileRecording("allocating");
-    constexpr std::size_t hugePage = 2 << 20;
-    const std::size_t alignment = bytes >= 2 * hugePage ? hugePage : 64;
-    void* memory = nullptr;
-    if (!fitsInMemory(bytes) || posix_memalign(&memory, alignment, bytes) != 0)
-        return nullptr;
-    if (alignment == hugePage)
-        madvise(memory, bytes, MADV_HUGEPAGE);
-    if (mode_ == Mode::strict)
+    void* const memory = freshMemory(bytes);
+    if (memory != nullptr && mode_ == Mode::strict)
         std::memset(memory, poison, bytes);
-    else // touching it makes the next fitsInMemory count it
-        parallelRanges(bytes, hugePage, [&](std::size_t begin, std::size_t end) {
-            std::memset(static_cast<std::byte*>(memory) + begin, 0, end - begin);
-        });
     return memory;
 }
 

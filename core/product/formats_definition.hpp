@@ -72,7 +72,8 @@ template <class Backend, class S>
 Formatted<S> Formats<Backend, S>::fastest(Backend& backend, CsrView<S> master, const Survey& survey,
                                           Index vectors) {
     const auto size = [&](Index length) { return static_cast<std::size_t>(length) * vectors; };
-    Formatted<S> best = plain(backend, master);
+    const bool byLibrary = master.values != nullptr || Backend::mostLanes == 1;
+    Formatted<S> best = byLibrary ? plain(backend, master) : build(backend, master, ProductFormat::rows, survey, vectors);
     try {
         const Buffer<S> x(backend, size(master.shape.columns));
         const Buffer<S> y(backend, size(master.shape.rows));

@@ -37,14 +37,19 @@ public:
                                   z_.data(), y_.data(),       stranded_.data(), monitor_.data()};
         backend_.forEach(n_, surfer::Fetch{state, y_.data()});
         backend_.reduce(n_, surfer::Place{state, y_.data()});
+        const std::unique_ptr<Krylov> krylov = krylovIfRoom(state);
         backend_.synchronize();
         report.setupSeconds = settingUp.seconds();
 
         const Stopwatch iterating;
         Turn turn{state, options.tolerance, observer, report};
         observer.began(report.approach = "Power iteration");
-        power(turn, 2);
-        accelerate(turn);
+        constexpr double fastEnough = 0.45; // Krylov steps cost more, and do little better than this
+        double before = HUGE_VAL;
+        for (power(turn, 1); turn.stop == Stop::limit && report.relativeResidual < fastEnough * before; power(turn, 1))
+            before = report.relativeResidual;
+        if (krylov && turn.stop == Stop::limit)
+            accelerate(turn, *krylov);
         if (turn.stop == Stop::limit)
             power(turn, std::numeric_limits<Index>::max() / 2);
         report.status = turn.stop == Stop::converged ? Status::solved : Status::precisionLimit;
@@ -66,6 +71,28 @@ private:
         Report& report;
         Stop stop = Stop::limit;
     };
+
+    struct Krylov {
+        Buffer<double> x;
+        Buffer<double> d;
+        surfer::System<Backend> system;
+        Preconditioner<double> none;
+        Driver driver;
+
+        Krylov(Backend& backend, Operator<double>& links, const surfer::State& state)
+            : x(backend, state.nodes), d(backend, state.nodes), system(backend, links, state),
+              driver(backend, state.monitor,
+                     std::make_unique<bicgstab::Method<Backend, double>>(
+                         Problem<Backend, double>{backend, system, none, state.y, d.data(), state.monitor}),
+                     Steps::waiting) {}
+    };
+
+    /// BiCGSTAB needs fewer products, but seven more vectors, which are not worth evicting a panel.
+    std::unique_ptr<Krylov> krylovIfRoom(const surfer::State& state) try {
+        return backend_.bytesLeft() / 8 < z_.bytes() ? nullptr : std::make_unique<Krylov>(backend_, links_, state);
+    } catch (const OutOfDeviceMemory&) {
+        return nullptr;
+    }
 
     Transfer follow(SnapshotPointer next) {
         Transfer transfer = links_.follow(*next);
@@ -112,43 +139,31 @@ private:
         turn.report.relativeResidual = run.residual;
     }
 
-    /// BiCGSTAB needs far fewer products, but seven more vectors, and it may fail. So it runs only in memory
-    /// that is to spare, and a step of power iteration judges each of its corrections.
-    void accelerate(Turn& turn) try {
-        constexpr std::size_t vectors = 7;
+    /// BiCGSTAB may fail, so a step of power iteration judges each of its corrections.
+    void accelerate(Turn& turn, Krylov& krylov) {
         Report& report = turn.report;
-        if (turn.stop != Stop::limit || backend_.bytesLeft() / (vectors + 1) < z_.bytes())
-            return;
-        const Buffer<double> x(backend_, n_);
-        const Buffer<double> d(backend_, n_);
-        surfer::System<Backend> system(backend_, links_, turn.state);
-        Preconditioner<double> none;
-        const Problem<Backend, double> problem{backend_, system, none, y_.data(), d.data(), monitor_.data()};
-        Driver driver(backend_, monitor_.data(), std::make_unique<bicgstab::Method<Backend, double>>(problem),
-                      Steps::waiting);
+        const surfer::State& state = turn.state;
         turn.observer.began(report.approach = "BiCGSTAB and power iteration");
-        const auto patience = static_cast<Index>(std::min(2 + 0.5 / (1 - turn.state.damping), 200.0));
+        const auto patience = static_cast<Index>(std::min(2 + 0.5 / (1 - state.damping), 200.0));
         for (double before = HUGE_VAL; turn.stop == Stop::limit && report.relativeResidual < before / 4;) {
             before = report.relativeResidual;
-            backend_.forEach(n_, surfer::Fetch{turn.state, x.data()});
-            links_.applyAdjoint(z_.data(), y_.data());
-            const double norm = std::sqrt(sumOnHost(backend_, n_, surfer::Residual{turn.state}));
-            backend_.forEach(n_, surfer::Scale{y_.data(), 1 / norm});
-            const Run run = driver.run(
-                {std::min(turn.tolerance / before, 0.2), 100 * patience, patience, before}, turn.observer);
+            backend_.forEach(n_, surfer::Fetch{state, krylov.x.data()});
+            links_.applyAdjoint(state.z, state.y);
+            const auto [change, square] = sumOnHost(backend_, n_, surfer::Residual{state});
+            const double error = state.errorAfter(change);
+            backend_.forEach(n_, surfer::Scale{state.y, 1 / std::sqrt(square)});
+            const Run run = krylov.driver.run({std::min(0.9 * turn.tolerance / error, 0.2), 100 * patience, patience, error}, turn.observer);
             report.iterations += 1 + 2 * run.iterations;
-            backend_.reduce(n_, surfer::Place{turn.state, x.data(), d.data(), norm});
+            backend_.reduce(n_, surfer::Place{state, krylov.x.data(), krylov.d.data(), std::sqrt(square)});
             power(turn, 1);
             if (turn.stop == Stop::breakdown || report.relativeResidual > before) {
-                backend_.reduce(n_, surfer::Place{turn.state, x.data()});
+                backend_.reduce(n_, surfer::Place{state, krylov.x.data()});
                 report.relativeResidual = before;
                 turn.stop = Stop::limit;
             }
             if (run.stop == Stop::cancelled && turn.stop == Stop::limit)
                 turn.stop = Stop::cancelled;
         }
-    } catch (const OutOfDeviceMemory&) {
-        return; // before any vector was touched
     }
 
     Backend& backend_;

@@ -36,6 +36,9 @@ struct State {
         return damping * (y[i] + spread) + (1 - damping) * (jumps != nullptr ? jumps[i] : 1.0 / nodes);
     }
 
+    /// Of G x, given ‖G x - x‖₁. Scaling the ranks to sum to 1 can double it.
+    [[nodiscard]] NZ_SHARED double errorAfter(double change) const { return 2 * damping / (1 - damping) * change; }
+
     /// Sets xᵢ, and returns its part of s.
     [[nodiscard]] NZ_SHARED double put(Index i, double x) const {
         z[i] = x / std::fabs(outflows[i]);
@@ -75,17 +78,17 @@ struct Step : State {
         return {change, put(i, x)};
     }
 
-    /// Scaling the ranks to sum to 1 can double their error.
     NZ_SHARED void finish(Sums sums) const {
         *stranded = sums.stranded;
-        monitor->note(2 * damping / (1 - damping) * sums.change);
+        monitor->note(errorAfter(sums.change));
     }
 };
 
-/// y = G x - x, after the product, and its squared norm.
+/// y = G x - x, after the product. Sums its magnitudes, and their squares.
 struct Residual : State {
-    NZ_SHARED double operator()(Index i) const {
-        return squaredMagnitude(y[i] = next(i, *stranded / nodes) - rank(i));
+    NZ_SHARED Dots<double> operator()(Index i) const {
+        const double r = y[i] = next(i, *stranded / nodes) - rank(i);
+        return {std::fabs(r), r * r};
     }
 };
 

@@ -1,5 +1,6 @@
 #include "core/stream/tile_stream.hpp"
 
+#include "core/base/heap.hpp"
 #include "core/base/memory.hpp"
 
 namespace nonzero {
@@ -63,6 +64,8 @@ TileStream<S>::TileStream(Device& device, const Matrix<S>& a, bool adjoint)
     firstRows_.push_back(shape_.rows);
 
     const std::size_t valueBytes = a.allOnes() ? 0 : places * sizeof(S);
+    if (places > 1 << 24)
+        returnFreedMemory(); // what reading the file took
     requireMemory(valueBytes + places * sizeof(unsigned), purpose);
     memory_ = device.pin(valueBytes + places * sizeof(unsigned));
     values_ = valueBytes > 0 ? reinterpret_cast<S*>(memory_.get()) : nullptr;

@@ -1,4 +1,5 @@
 #include "core/base/hash.hpp"
+#include "core/base/heap.hpp"
 #include "core/base/units.hpp"
 #include "core/engine/device_csr.hpp"
 #include "core/engine/devices.hpp"
@@ -12,6 +13,8 @@
 #include "tests/bench/bench.hpp"
 
 #include <unistd.h>
+
+#include <fstream>
 
 namespace nonzero::bench {
 namespace {
@@ -203,10 +206,20 @@ void ranks(const SnapshotPointer& graph, const char* name, std::size_t budget, d
           1e3 * reranking.seconds(), products);
 }
 
+std::size_t residentBytes() {
+    returnFreedMemory();
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
 SnapshotPointer throughFile(const std::string& source) {
     const auto path = std::filesystem::temp_directory_path() / std::format("nonzero-bench-{}.adj", getpid());
     saveMatrix(openSystem(source).snapshot, path);
+    const std::size_t before = residentBytes();
     const auto graph = std::make_shared<const Snapshot>(openSystem(path).snapshot);
+    print("\nRead from {} of adjacency lists, {} takes {} of host memory.", formatBytes(file_size(path)), source,
+          formatBytes(residentBytes() - before));
     std::filesystem::remove(path);
     return graph;
 }

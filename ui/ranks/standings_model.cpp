@@ -12,6 +12,10 @@ QString textOf(Index count) {
     return QString::fromStdString(formatCount(count));
 }
 
+QVariant alignmentOf(int column) {
+    return QVariant::fromValue(Qt::AlignVCenter | (column == StandingsModel::node ? Qt::AlignLeft : Qt::AlignRight));
+}
+
 /// In places or, if the place is the same, in per cent.
 QString moveOf(const Standing& standing) {
     if (const Index gain = standing.placeBefore - standing.place; gain != 0)
@@ -43,8 +47,7 @@ QVariant StandingsModel::data(const QModelIndex& index, int role) const {
         return std::array{textOf(standing.place), id, QString::number(standing.rank, 'g', 3),
                           moveOf(standing)}[index.column()];
     if (role == Qt::TextAlignmentRole)
-        return QVariant::fromValue(Qt::AlignVCenter |
-                                   (index.column() == node ? Qt::AlignLeft : Qt::AlignRight));
+        return alignmentOf(index.column());
     if (role == Qt::ForegroundRole && index.column() == move) {
         const bool rose = standing.place != standing.placeBefore ? standing.place < standing.placeBefore
                                                                  : standing.rank > standing.rankBefore;
@@ -59,6 +62,8 @@ QVariant StandingsModel::data(const QModelIndex& index, int role) const {
 }
 
 QVariant StandingsModel::headerData(int section, Qt::Orientation orientation, int role) const {
+    if (role == Qt::TextAlignmentRole)
+        return alignmentOf(section);
     if (role != Qt::DisplayRole || orientation != Qt::Horizontal)
         return {};
     return std::array{tr("#"), tr("Node"), tr("Rank"), tr("Move")}[section];

@@ -66,7 +66,7 @@ private slots:
         Watched watched;
         watched.mayStart.release();
         const auto system = gallery("poisson2d,1200");
-        watched.submit(system);
+        watched.submit(system, {.preconditioning = Preconditioning::none});
         QTRY_VERIFY_WITH_TIMEOUT(!watched.worker.progress().residuals.empty(), 60'000);
         const auto ticket = watched.submit(
             shared(edited(*system, {Verb::scaleDiagonal, {{0, 1'440'000}, {0, 1'440'000}}, 100})));
