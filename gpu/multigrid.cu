@@ -3,7 +3,7 @@
 
 namespace nonzero {
 
-template std::unique_ptr<Preconditioner<double>> makeMultigrid(CudaBackend&, const Operator<double>&,
-                                                               const RowSummary&, const Nodes&);
+template std::unique_ptr<Preconditioner<double>>
+makeMultigrid(CudaBackend&, const Operator<double>&, const RowSummary&, const Nodes&, multigrid::Record*);
 
 } // namespace nonzero

@@ -22,6 +22,10 @@ struct Arguments {
     bool json = false;
 
     bool brief = false;
+    bool estimates = false;
+    bool fill = false;
+    bool levels = false;
+    bool compare = false;
     std::string labels;
 
     std::string by = "ones";
@@ -47,6 +51,7 @@ Exit convert(const Arguments& arguments);
 Exit spy(const Arguments& arguments);
 Exit multiply(const Arguments& arguments);
 Exit solve(const Arguments& arguments);
+Exit watch(const Arguments& arguments);
 Exit pagerank(const Arguments& arguments);
 Exit bench(const Arguments& arguments);
 

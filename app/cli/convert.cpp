@@ -15,7 +15,8 @@ Exit convert(const Arguments& arguments) {
         saveLabels(system, arguments.labels);
     const Stopwatch watch;
     saveMatrix(system, arguments.output, ProgressLine().progress());
-    if (system.rightHandSide().values)
+    if (system.rightHandSide().values &&
+        !(arguments.output.ends_with(".formula") && system.rightHandSide().name == ownRightHandSide))
         printMessage("the system also holds a right-hand side, which is not written");
     if (arguments.json)
         printJson({{"output", arguments.output},

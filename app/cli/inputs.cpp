@@ -11,12 +11,14 @@ namespace nonzero::cli {
 Input readInput(const Arguments& arguments) {
     const Stopwatch watch;
     SolveOptions solving;
+    std::optional<double> rankDamping;
     Opened opened = [&] {
         if (!isWorkspace(arguments.file))
             return openSystem(arguments.file, arguments.reading, ProgressLine().progress());
         const OpenedWorkspace replayed =
             openWorkspace(arguments.file, arguments.reading, ProgressLine().progress());
         solving = replayed.workspace.solving;
+        rankDamping = replayed.workspace.rankDamping;
         return Opened{
             replayed.last(), "Workspace on " + replayed.workspace.source, {}, {}, replayed.source.base};
     }();
@@ -24,7 +26,35 @@ Input readInput(const Arguments& arguments) {
     EditScript script = arguments.edits.empty()
                             ? EditScript()
                             : EditScript(arguments.edits, opened.snapshot.shape(), arguments.reading);
-    return {std::move(opened), std::move(script), seconds, solving};
+    return {std::move(opened), std::move(script), seconds, solving, rankDamping};
+}
+
+SolveOptions merged(SolveOptions options, const Arguments& arguments) {
+    const auto take = [&](const char* name, auto field) {
+        if (arguments.given(name))
+            options.*field = arguments.solving.*field;
+    };
+    take("--method", &SolveOptions::method);
+    take("--precond", &SolveOptions::preconditioning);
+    take("--format", &SolveOptions::format);
+    take("--rtol", &SolveOptions::rtol);
+    take("--max-iterations", &SolveOptions::maxIterations);
+    take("--restart", &SolveOptions::restart);
+    take("--omega", &SolveOptions::omega);
+    take("--damping", &SolveOptions::damping);
+    return options;
+}
+
+Snapshot completed(Snapshot system, const Arguments& arguments) {
+    if (!arguments.rightHandSide.empty())
+        system =
+            withRightHandSide(system, arguments.rightHandSide, arguments.reading, ProgressLine().progress());
+    if (!arguments.coordinates.empty())
+        return withCoordinates(system, arguments.coordinates, arguments.blockSize, arguments.reading,
+                               ProgressLine().progress());
+    if (arguments.blockSize)
+        return applyStep(system, std::array{Edit::ofBlockSize(*arguments.blockSize)});
+    return system;
 }
 
 Machine::Machine(const DeviceOptions& options)

@@ -11,12 +11,19 @@ struct Input {
     Opened opened; ///< before any edit
     EditScript script;
     double secondsToRead;
-    SolveOptions solving; ///< a workspace's, or else the usual ones
+    SolveOptions solving;              ///< a workspace's, or else the usual ones
+    std::optional<double> rankDamping; ///< a workspace's
 
     [[nodiscard]] Snapshot edited() const { return script.applyAll(opened.snapshot); }
 };
 
 Input readInput(const Arguments& arguments);
+
+/// What the command line says counts for more than a workspace's settings.
+SolveOptions merged(SolveOptions options, const Arguments& arguments);
+
+/// With the b and the nodes that the options name.
+Snapshot completed(Snapshot system, const Arguments& arguments);
 
 /// The engine that the arguments ask for. It starts in the background, while files are read.
 class Machine {

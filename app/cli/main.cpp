@@ -90,9 +90,6 @@ void addSolveOptions(CLI::App& command, Arguments& arguments) {
     SolveOptions& options = arguments.solving;
     command.add_option("--rhs", arguments.rightHandSide,
                        "b: a file, ones, random or row-sums; by default the matrix file's own, or else ones");
-    command.add_option("--x0", arguments.start, "A file with the x to start from")->type_name("FILE");
-    command.add_option("-o,--output", arguments.output, "Write the last x as a Matrix Market array")
-        ->type_name("FILE");
     addChoice(command, "--method", methods, options.method, "auto tries one after another");
     addChoice(command, "--precond", preconditionings, options.preconditioning, "The preconditioner");
     command
@@ -114,6 +111,12 @@ void addSolveOptions(CLI::App& command, Arguments& arguments) {
             "Minimise |b - A x|^2 + damping^2 |x|^2, by LSMR")
         ->type_name("NUMBER")
         ->default_str("0");
+    command
+        .add_option_function<std::string>(
+            "--omega", [&](const std::string& word) { options.omega = parseOmega(word); },
+            "SOR's relaxation, between 0 and 2")
+        ->type_name("NUMBER")
+        ->default_str("1.5");
     command.add_option("--block-size", arguments.blockSize,
                        "For amg: how many neighbouring unknowns belong to one node");
     command
@@ -179,8 +182,12 @@ Exit run(int argc, char** argv) {
             exit = command(arguments);
         });
     };
-    add("info", "Print facts about a matrix", info)
-        .add_flag("--brief", arguments.brief, "Only read it, and print its size");
+    CLI::App& informing = add("info", "Print facts about a matrix, and what is wrong with it", info);
+    informing.add_flag("--brief", arguments.brief, "Only read it, and print its size");
+    informing.add_flag("--estimates", arguments.estimates,
+                       "Estimate the spectrum and the condition, however large it is");
+    informing.add_flag("--fill", arguments.fill, "Count the entries of a factor under each ordering");
+    informing.add_flag("--levels", arguments.levels, "List the levels of multigrid");
     CLI::App& converting = add("convert", "Write a matrix in another format", convert);
     converting
         .add_option("OUT", arguments.output, "Its extension names the format: " + listSavedExtensions())
@@ -198,9 +205,20 @@ Exit run(int argc, char** argv) {
     addFormatOption(multiplying, arguments.product.format);
     CLI::App& solving = add("solve", "Solve A x = b, and again at each \"solve\" of the edit script", solve);
     addSolveOptions(solving, arguments);
-    arguments.given = [&](const char* name) { return solving.count(name) > 0; };
+    solving.add_option("--x0", arguments.start, "A file with the x to start from")->type_name("FILE");
+    solving.add_option("-o,--output", arguments.output, "Write the last x as a Matrix Market array")
+        ->type_name("FILE");
+    arguments.given = [&](const char* name) {
+        const CLI::Option* const option = program.get_subcommands()[0]->get_option_no_throw(name);
+        return option != nullptr && option->count() > 0;
+    };
     addDeviceOptions(solving, arguments);
     addFormatOption(solving, arguments.solving.format);
+    CLI::App& watching = add("watch", "Follow a method step by step on the CPU, or compare several", watch);
+    addSolveOptions(watching, arguments);
+    watching.add_flag("--compare", arguments.compare,
+                      "Run every method that suits, for up to 3 s each, on the device");
+    addDeviceOptions(watching, arguments);
     CLI::App& ranking =
         add("pagerank", "Rank a graph's nodes, and again at each \"solve\" of the edit script", pagerank);
     addRankOptions(ranking, arguments);

@@ -20,7 +20,7 @@ Exit multiply(const Arguments& arguments) {
                         : openVectors(arguments.by, length, arguments.reading, ProgressLine().progress());
     Snapshot::Entries matrix = edited.source();
     if (x.complex())
-        makeComplex(std::get<AnyMatrix>(matrix = edited.matrix()));
+        makeComplex(std::get<AnyMatrix>(matrix = edited.stored().matrix()));
     const auto system = std::make_shared<const Snapshot>(std::move(matrix));
 
     Product product;

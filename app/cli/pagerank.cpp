@@ -12,14 +12,14 @@
 namespace nonzero::cli {
 namespace {
 
-/// b is the personalisation. That of a matrix file was meant for a solve, and does not count.
+/// b is the personalisation.
 Snapshot personalised(const Opened& opened, const Arguments& arguments) {
     const Snapshot& graph = opened.snapshot;
     if (!arguments.rightHandSide.empty())
         return withRightHandSide(graph, arguments.rightHandSide, arguments.reading,
                                  ProgressLine().progress());
     if (arguments.seeds.empty())
-        return graph.rightHandSide().name == ownRightHandSide ? graph.with(RightHandSide()) : graph;
+        return personalisationOf(graph) ? graph : graph.with(RightHandSide());
     Array<double> jumps(graph.shape().rows, 0.0);
     for (const std::string& id : arguments.seeds)
         jumps[nodeOf(graph, id, opened.base)] = 1;
@@ -75,8 +75,10 @@ void printRanking(const Arguments& arguments, const Machine& machine, const Snap
         return printJson(object);
     }
     if (!before)
-        printTable(std::array<FactLine, 2>{
+        printTable(std::array<FactLine, 3>{
             {{"Device", machine.describe()},
+             {"Graph", formatCount(graph.shape().rows, "node", "nodes") + ", " +
+                           formatCount(graph.entries(), "link", "links")},
              {"Jumps to", graph.rightHandSide().values ? graph.rightHandSide().name : "all nodes alike"}}});
     printLine(std::format("\n{}: {}\n  set-up {}; ranking {}", rowOf(statuses, report.status).name,
                           describeRanking(report), formatSeconds(report.setupSeconds),
@@ -91,10 +93,20 @@ void printRanking(const Arguments& arguments, const Machine& machine, const Snap
 
 } // namespace
 
-Exit pagerank(const Arguments& arguments) {
-    Machine machine(arguments.device);
-    const Input input = readInput(arguments);
+Exit pagerank(const Arguments& given) {
+    Machine machine(given.device);
+    const Input input = readInput(given);
+    Arguments arguments = given;
+    if (input.rankDamping && !given.given("--damping"))
+        arguments.ranking.damping = *input.rankDamping;
+    if (input.rankDamping && !given.given("--rtol"))
+        arguments.ranking.tolerance = input.solving.rtol;
     naming(arguments.file, [&] { requireGraph(input.opened.snapshot); });
+    if (const Index isolated = input.opened.snapshot.labels() ? 0 : countIsolated(input.opened.snapshot);
+        isolated > 0)
+        printMessage(
+            formatCount(isolated, "id is", "ids are") +
+            " in no link, and ranked all the same; for a list of links, --ids labels leaves those out");
     auto graph = std::make_shared<const Snapshot>(personalised(input.opened, arguments));
     if (!arguments.output.empty())
         requireWritable(arguments.output);

@@ -42,35 +42,6 @@ void printReport(const Arguments& arguments, const Machine& machine, const std::
         printLine("  " + note);
 }
 
-/// What the command line says counts for more than a workspace's settings.
-SolveOptions merged(SolveOptions options, const Arguments& arguments) {
-    const auto take = [&](const char* name, auto field) {
-        if (arguments.given(name))
-            options.*field = arguments.solving.*field;
-    };
-    take("--method", &SolveOptions::method);
-    take("--precond", &SolveOptions::preconditioning);
-    take("--format", &SolveOptions::format);
-    take("--rtol", &SolveOptions::rtol);
-    take("--max-iterations", &SolveOptions::maxIterations);
-    take("--restart", &SolveOptions::restart);
-    take("--damping", &SolveOptions::damping);
-    return options;
-}
-
-/// With the b and the nodes that the options name.
-Snapshot completed(Snapshot system, const Arguments& arguments) {
-    if (!arguments.rightHandSide.empty())
-        system =
-            withRightHandSide(system, arguments.rightHandSide, arguments.reading, ProgressLine().progress());
-    if (!arguments.coordinates.empty())
-        return withCoordinates(system, arguments.coordinates, arguments.blockSize, arguments.reading,
-                               ProgressLine().progress());
-    if (arguments.blockSize)
-        return applyStep(system, std::array{Edit::ofBlockSize(*arguments.blockSize)});
-    return system;
-}
-
 } // namespace
 
 Exit solve(const Arguments& arguments) {

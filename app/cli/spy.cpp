@@ -5,6 +5,7 @@
 #include "core/io/png.hpp"
 #include "core/io/save.hpp"
 #include "core/io/text.hpp"
+#include "core/study/fill.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -18,8 +19,11 @@ Exit spy(const Arguments& arguments) {
     requireWritable(arguments.output);
     const Input input = readInput(arguments);
     const auto system = std::make_shared<const Snapshot>(input.edited());
-    const Scene scene{system, std::make_shared<const Snapshot>(input.opened.snapshot),
-                      orderingOf(*system, arguments.order, ProgressLine().progress()), arguments.colouring};
+    const OrderingPointer ordering = orderingOf(*system, arguments.order, ProgressLine().progress());
+    const Snapshot reference = arguments.colouring == Colouring::fill
+                                   ? filledPattern(*system, *ordering, ProgressLine().progress())
+                                   : input.opened.snapshot;
+    const Scene scene{system, std::make_shared<const Snapshot>(reference), ordering, arguments.colouring};
     const Shape shape = system->shape();
     const Index binSize = groupsOf(std::max(shape.rows, shape.columns), longerSide);
     const Raster raster =

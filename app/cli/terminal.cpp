@@ -32,7 +32,7 @@ void printLine(std::string_view line) {
 
 void printTable(std::span<const FactLine> lines) {
     for (const auto& [label, value] : lines)
-        printLine(std::format("{:<13}{}", label, value));
+        printLine(std::format("{:<17}{}", label, value));
 }
 
 void printJson(const Json& object) {

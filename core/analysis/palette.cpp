@@ -85,7 +85,7 @@ Rgb Palette::of(double measure) const {
         return paper_;
     if (measure == 0)
         return zero_;
-    if (colouring_ == Colouring::difference) {
+    if (colouring_ >= Colouring::difference) {
         constexpr std::array turns{0.5, 0.0, 0.75}; // in value, added, removed
         return hueAt(turns[static_cast<std::size_t>(measure - differs::inValue)], paper_);
     }
@@ -108,6 +108,8 @@ std::vector<Palette::Key> Palette::legend() const {
     const std::string high = formatScalar(std::pow(10, logLargest_), 3);
     const std::string low = formatScalar(std::pow(10, logLargest_ - logSpan_), 3);
     const Key zero{"", {zero_}, colouring_ == Colouring::asymmetry ? "symmetric" : "0"};
+    if (colouring_ == Colouring::fill)
+        return {{"", {zero_}, "in A"}, {"", {of(differs::added)}, "fill"}};
     if (colouring_ == Colouring::difference)
         return {{"", {zero_}, "same"},
                 {"", {of(differs::inValue)}, "changed"},

@@ -30,7 +30,9 @@ void join(double& bin, double measure, bool summing) {
         bin = measure;
 }
 
-double howItDiffers(std::optional<Complex> now, std::optional<Complex> before) {
+double howItDiffers(Colouring colouring, std::optional<Complex> now, std::optional<Complex> before) {
+    if (colouring == Colouring::fill)
+        return now ? differs::no : differs::added;
     if (now && before)
         return *now == *before ? differs::no : differs::inValue;
     return now ? differs::added : differs::removed;
@@ -68,10 +70,10 @@ Raster::Line lineOf(const Rows& a, const Raster& raster, Index line) {
     for (Index place = first; place - first < raster.binSize && place < a.shape().rows; ++place) {
         const Index i = ordering.rows.indexAt(place);
         const auto row = a.row(i);
-        if (colouring == Colouring::difference) {
+        if (scene.compares()) {
             scene.reference->visitRows([&](const auto& other) {
                 forColumnsOfEither(row, other.row(i), [&](Index j, auto now, auto before) {
-                    note(j, [&] { return howItDiffers(now, before); });
+                    note(j, [&] { return howItDiffers(colouring, now, before); });
                 });
             });
             continue;
@@ -119,9 +121,9 @@ double phaseIn(double measure) {
 
 double measureAt(const Scene& scene, Index row, Index column) {
     const auto value = scene.system->entry(row, column);
-    if (scene.colouring == Colouring::difference) {
+    if (scene.compares()) {
         const auto before = scene.reference->entry(row, column);
-        return value || before ? howItDiffers(value, before) : Raster::absent;
+        return value || before ? howItDiffers(scene.colouring, value, before) : Raster::absent;
     }
     return value ? scene.system->visitRows([&]<class Rows>(const Rows& a) {
         return measureOf(scene.colouring, a, row, column, scalarCast<typename Rows::Scalar>(*value));

@@ -6,7 +6,7 @@
 
 namespace nonzero {
 
-enum class Colouring : std::uint8_t { value, magnitude, density, asymmetry, difference };
+enum class Colouring : std::uint8_t { value, magnitude, density, asymmetry, difference, fill };
 
 inline constexpr auto colourings = std::to_array<Choice<Colouring>>({
     {Colouring::value, "sign", "Sign or phase"},
@@ -14,19 +14,23 @@ inline constexpr auto colourings = std::to_array<Choice<Colouring>>({
     {Colouring::density, "density", "Density"},
     {Colouring::asymmetry, "asymmetry", "Asymmetry"},
     {Colouring::difference, "edited", "Differences"},
+    {Colouring::fill, "fill", "Fill"},
 });
 
 /// What a raster shows.
 struct Scene {
     SnapshotPointer system;
-    SnapshotPointer reference = nullptr; ///< of the same shape, for differences
+    SnapshotPointer reference = nullptr; ///< of the same shape, for differences; or the filled pattern
     OrderingPointer ordering = std::make_shared<const Ordering>();
     Colouring colouring = Colouring::value;
+
+    [[nodiscard]] bool compares() const { return colouring >= Colouring::difference; }
 
     friend bool operator==(const Scene&, const Scene&) = default;
 };
 
-/// What a bin holds for Colouring::difference.
+/// What a bin holds for Colouring::difference. For Colouring::fill, it is `no` for A and `added` for the
+/// fill.
 namespace differs {
 inline constexpr double no = 0;
 inline constexpr double inValue = 1;

@@ -7,6 +7,8 @@ namespace nonzero {
 /// What rows say about a matrix. Summaries add up, so the host and any device compute them with the same
 /// code.
 struct RowSummary {
+    static constexpr double rounding = 1e-13; ///< a share of a row that is not told from 0
+
     double largest = 0;           ///< max |aᵢⱼ|
     double smallest = HUGE_VAL;   ///< min |aᵢⱼ| among those that are not zero
     double weakestRow = HUGE_VAL; ///< min over rows of rowScale()
@@ -53,7 +55,7 @@ struct RowSummary {
 /// `matrix` has row(i) and valueAt(i, j). For one that is not square, the diagonal and symmetry mean nothing.
 template <class AnyCsr>
 NZ_SHARED RowSummary summariseRow(const AnyCsr& matrix, bool square, Index i) {
-    constexpr double rounding = 1e-13;
+    constexpr double rounding = RowSummary::rounding;
     const auto row = matrix.row(i);
     const auto diagonal = row.valueAt(i);
     RowSummary summary;

@@ -25,9 +25,10 @@ void* freshMemory(std::size_t bytes) {
         return nullptr;
     if (alignment == hugePage)
         preferHugePages(memory, bytes);
-    parallelRanges(bytes, hugePage, [&](std::size_t begin, std::size_t end) { // so the next fitsInMemory counts it
-        std::memset(static_cast<std::byte*>(memory) + begin, 0, end - begin);
-    });
+    parallelRanges(bytes, hugePage,
+                   [&](std::size_t begin, std::size_t end) { // so the next fitsInMemory counts it
+                       std::memset(static_cast<std::byte*>(memory) + begin, 0, end - begin);
+                   });
     return memory;
 }
 

@@ -9,7 +9,8 @@ namespace nonzero {
 /// Asks for huge pages under memory that is not touched yet. The kernel may decline.
 void preferHugePages(void* memory, std::size_t bytes);
 
-/// Zeros, on huge pages if it is large, touched by all cores. Null if there is not enough; std::free releases it.
+/// Zeros, on huge pages if it is large, touched by all cores. Null if there is not enough; std::free releases
+/// it.
 void* freshMemory(std::size_t bytes);
 
 /// Says that this thread is about to allocate `bytes` in small blocks, as part of a large job. Left alone,

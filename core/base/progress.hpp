@@ -19,6 +19,7 @@ public:
         if (cancelled_)
             throw Cancelled();
     }
+    [[nodiscard]] bool cancelled() const { return cancelled_; }
     void cancel() { cancelled_ = true; }
 
     [[nodiscard]] const char* phase() const { return phase_; }

@@ -94,7 +94,7 @@ DeviceCsr<float> SparseAlgebra<CpuBackend>::transpose(CpuBackend& backend, CsrVi
     return t;
 }
 
-template std::unique_ptr<Preconditioner<double>> makeMultigrid(CpuBackend&, const Operator<double>&,
-                                                               const RowSummary&, const Nodes&);
+template std::unique_ptr<Preconditioner<double>>
+makeMultigrid(CpuBackend&, const Operator<double>&, const RowSummary&, const Nodes&, multigrid::Record*);
 
 } // namespace nonzero

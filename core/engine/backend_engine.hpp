@@ -25,7 +25,7 @@ public:
     Ranking rank(SnapshotPointer graph, const RankOptions& options, SolveObserver& observer) override try {
         requireGraph(*graph);
         if (graph->formula())
-            graph = std::make_shared<const Snapshot>(graph->with(graph->matrix()));
+            graph = std::make_shared<const Snapshot>(graph->stored());
         if (!ranker_ || !ranker_->graph().related(*graph)) {
             dropAll();
             ranker_ = std::make_unique<Ranker<Backend>>(backend_, graph);
@@ -88,6 +88,10 @@ public:
             throw InputError(
                 "the kernel lab times the products of a solve, so choose a method other than PageRank");
         return withSystem([&](auto& system) { return system.compareKernels(announce); });
+    }
+
+    ResidentSystem& resident() override {
+        return withVectors([](ResidentSystem& system) -> ResidentSystem& { return system; });
     }
 
     AnyMatrix readBack() override {

@@ -15,6 +15,24 @@ void uploadValues(Device& device, const Buffer<S>& values, const Matrix<S>& matr
                [&](std::size_t first, auto to) { matrix.copyValues(first, to); });
 }
 
+template <class S>
+Matrix<S> downloaded(Device& device, const CsrView<S>& a) {
+    Array<Index> offsets(a.shape.rows + 1);
+    Array<Index> allColumns(a.entries);
+    Array<S> allValues(a.values != nullptr ? a.entries : 0);
+    download(device, offsets.data(), a.rowOffsets, offsets.size());
+    download(device, allColumns.data(), a.columns, allColumns.size());
+    download(device, allValues.data(), a.values, allValues.size());
+    Array<Index> lengths(offsets.size());
+    std::adjacent_difference(offsets.begin(), offsets.end(), lengths.begin());
+    return {a.shape, std::span(lengths).subspan(1), !allValues.empty(),
+            [&](Index row, Index* columns, S* values) {
+                std::copy_n(&allColumns[offsets[row]], lengths[row + 1], columns);
+                if (values != nullptr)
+                    std::copy_n(&allValues[offsets[row]], lengths[row + 1], values);
+            }};
+}
+
 /// The master copy of a matrix on a device.
 template <class S>
 struct DeviceCsr {
@@ -44,20 +62,6 @@ struct DeviceCsr {
         uploadWith(device, columns.data(), columns.size(),
                    [&](std::size_t first, auto to) { matrix.copyColumns(first, to); });
         uploadValues(device, values, matrix);
-    }
-
-    Matrix<S> download(Device& device) const {
-        const auto offsets = downloaded(device, rowOffsets);
-        const auto allColumns = downloaded(device, columns);
-        const auto allValues = downloaded(device, values);
-        Array<Index> lengths(offsets.size());
-        std::adjacent_difference(offsets.begin(), offsets.end(), lengths.begin());
-        return {shape, std::span(lengths).subspan(1), !allValues.empty(),
-                [&](Index row, Index* rowColumns, S* rowValues) {
-                    std::copy_n(&allColumns[offsets[row]], lengths[row + 1], rowColumns);
-                    if (rowValues != nullptr)
-                        std::copy_n(&allValues[offsets[row]], lengths[row + 1], rowValues);
-                }};
     }
 
     [[nodiscard]] CsrView<S> view() const {

@@ -79,9 +79,9 @@ protected:
 template <class S>
 Matrix<S> matrixOf(const Snapshot& system) {
     if constexpr (std::same_as<S, float>)
-        return Matrix<float>(std::get<Matrix<double>>(system.matrix()));
+        return Matrix<float>(std::get<Matrix<double>>(system.stored().matrix()));
     else
-        return std::get<Matrix<S>>(system.matrix());
+        return std::get<Matrix<S>>(system.stored().matrix());
 }
 
 } // namespace nonzero

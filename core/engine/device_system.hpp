@@ -9,6 +9,7 @@
 #include "core/solve/lsmr.hpp"
 #include "core/solve/minres.hpp"
 #include "core/solve/residual_gauge.hpp"
+#include "core/solve/richardson.hpp"
 #include "core/solve/trail.hpp"
 
 namespace nonzero {
@@ -22,6 +23,14 @@ struct AddCorrection {
     double unit;
 
     NZ_SHARED Index operator()(Index i) const { return isFinite(d[i] = x[i] + unit * (norm * d[i])) ? 0 : 1; }
+};
+
+template <class S>
+struct ApplyPointwise {
+    Pointwise<S> m;
+    S* z;
+
+    NZ_SHARED void operator()(Index i) const { z[i] = m(i, z[i]); }
 };
 
 /// The vectors of a system on one backend, with the method and the preconditioner that were last used on it.
@@ -142,6 +151,16 @@ public:
     }
     double backwardError() override { return gauge_.backwardError(x_.data()); }
     Dense unitResidual() override { return Dense::column(downloaded(backend_, r_)); }
+    Dense correction() override { return Dense::column(downloaded(backend_, d_)); }
+
+    Dense preconditioned(const Dense& vector) override {
+        const Buffer<S> z(backend_, shape_.rows);
+        uploadColumn(backend_, z.data(), vector);
+        backend_.forEach(shape_.rows, ApplyPointwise<S>{(*preconditioner_).pointwise(), z.data()});
+        (*preconditioner_).applyRest(z.data());
+        return Dense::column(downloaded(backend_, z));
+    }
+
     void setCorrection(const Dense& d) override { uploadColumn(backend_, d_.data(), d); }
 
 private:
@@ -166,6 +185,12 @@ private:
             return std::make_unique<bicgstab::Method<Backend, S>>(problem);
         case Method::gmres:
             return std::make_unique<gmres::Method<Backend, S>>(problem, recipe.restart);
+        case Method::jacobi:
+        case Method::gaussSeidel:
+        case Method::sor:
+        case Method::steepest:
+            return std::make_unique<richardson::Method<Backend, S>>(problem,
+                                                                    recipe.method == Method::steepest);
         case Method::automatic:
         case Method::direct:
             break;

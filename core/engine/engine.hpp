@@ -7,6 +7,8 @@
 
 namespace nonzero {
 
+class ResidentSystem;
+
 struct ProductOptions {
     bool transpose = false;
     bool singlePrecision = false;
@@ -68,6 +70,9 @@ public:
 
     /// The kernel lab. It leaves the system, its format and x as they are.
     virtual Comparison compareKernels(const Announce& announce) = 0;
+
+    /// For following a method step by step. It lasts until the next update().
+    virtual ResidentSystem& resident() = 0;
 
     /// A as the device holds it, if it is resident.
     virtual AnyMatrix readBack() = 0;

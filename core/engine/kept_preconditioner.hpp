@@ -25,6 +25,7 @@ public:
         const Edits edits = stored_ != nullptr ? stored_->takeEdits() : Edits();
         const bool same =
             wanted.preconditioning == made_.preconditioning &&
+            (wanted.preconditioning != Preconditioning::sweep || (wanted == made_ && !behind_)) &&
             (wanted.preconditioning != Preconditioning::ilu || wanted.hermitian() == made_.hermitian());
         // If following throws, it has not seen these edits, and must not stay.
         auto kept = std::exchange(kept_, nullptr);
@@ -61,6 +62,11 @@ private:
                     stored().storeValues();
                     return makeMultigrid(backend_, a_, rows, nodes);
                 });
+        case Preconditioning::sweep:
+            return unlessTooLarge([&] {
+                return std::make_unique<Incomplete<S>>(backend_, sweepFactors(stored().host(), made_.omega),
+                                                       a_.shape());
+            });
         case Preconditioning::factors:
             return std::make_unique<EarlierFactors<S>>(backend_, a_.shape().rows, factors_);
         case Preconditioning::automatic:

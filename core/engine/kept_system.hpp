@@ -19,14 +19,7 @@ public:
                 a_ = std::make_unique<FormulaOperator<Backend>>(backend, formula);
                 return;
             }
-        streamIfShort([&] {
-            if (a_)
-                return;
-            auto whole = std::make_unique<Stored>(backend, matrixOf<S>(*snapshot_));
-            whole->format().inherit(inherited);
-            a_ = std::move(whole);
-            vectors();
-        });
+        load(inherited);
     }
 
     [[nodiscard]] const Snapshot& snapshot() const { return *snapshot_; }
@@ -50,7 +43,13 @@ public:
         return streamIfShort([&]() -> decltype(auto) { return work(vectors()); });
     }
 
+    /// A fresh start is also a chance to find that a streamed matrix fits after all.
     void forgetSolution() {
+        if (a_->residency().holding == Holding::streamed && 3 * a_->bytes() < backend_.bytesLeft()) {
+            vectors_.reset();
+            a_.reset();
+            load(ProductFormat::automatic);
+        }
         x_.reset();
         if (vectors_)
             vectors_->forgetSolution();
@@ -77,12 +76,23 @@ public:
     }
 
     /// Throws unless it is stored.
-    AnyMatrix readBack() { return dynamic_cast<Stored&>(*a_).master().download(backend_); }
+    AnyMatrix readBack() { return downloaded(backend_, a_->csr().value()); }
 
 private:
     using Stored = StoredMatrix<Backend, S>;
 
     [[nodiscard]] Stored* stored() const { return dynamic_cast<Stored*>(a_.get()); }
+
+    void load(ProductFormat inherited) {
+        streamIfShort([&] {
+            if (a_)
+                return;
+            auto whole = std::make_unique<Stored>(backend_, matrixOf<S>(*snapshot_));
+            whole->format().inherit(inherited);
+            a_ = std::move(whole);
+            vectors();
+        });
+    }
 
     DeviceSystem<Backend, S>& vectors() {
         if (!vectors_) {

@@ -85,6 +85,8 @@ ComputedMatrix::ComputedMatrix(std::shared_ptr<const formula::Definition> defini
     parallelFor(groupsOf(total, termsPerTask), 1, check, progress, "Checking");
     if (!index_)
         index_ = std::make_shared<const TermIndex>(indexOf(*definition_, places));
+    if (index_->cells < total)
+        requireFiniteSums();
 }
 
 ComputedPointer ComputedMatrix::of(std::string text, Progress& progress) {
@@ -129,7 +131,8 @@ void ComputedMatrix::locate(Terms& terms) const {
             blame(rule, terms, n,
                   std::format("the {} is {}, {}", definition_->byRows ? "column" : "row", place,
                               inside ? "not a whole number; use floor or round"
-                                     : std::format("outside 0 to {}", places - 1)));
+                                     : std::format("outside 0 to {}; mod wraps it, and min and max clamp it",
+                                                   places - 1)));
     }
 }
 
@@ -243,23 +246,24 @@ std::shared_ptr<const Dense> ComputedMatrix::rightHandSide() const {
     return std::make_shared<const Dense>(Dense::column(std::move(b)));
 }
 
-const AnyMatrix& ComputedMatrix::stored() const {
-    const std::scoped_lock lock(storing_);
-    if (stored_)
-        return *stored_;
+AnyMatrix ComputedMatrix::stored() const {
     Array<Index> lengths(shape().rows);
     parallelFor(lengths.size(), 64, [&](std::size_t i) { lengths[i] = row(static_cast<Index>(i)).size; });
-    return stored_.emplace(
-        Matrix<double>(shape(), lengths, true, [&](Index i, Index* columns, double* values) {
-            const Row<double> own = row(i);
-            std::copy_n(own.columns, own.size, columns);
-            std::copy_n(own.values, own.size, values);
-            if (const auto* const bad =
-                    std::find_if_not(values, values + own.size, [](double value) { return isFinite(value); });
-                bad != values + own.size)
-                throw InputError(
-                    std::format("the terms in row i = {}, column j = {} overflow", i, columns[bad - values]));
-        }));
+    return Matrix<double>(shape(), lengths, true, [&](Index i, Index* columns, double* values) {
+        const Row<double> own = row(i);
+        std::copy_n(own.columns, own.size, columns);
+        std::copy_n(own.values, own.size, values);
+    });
+}
+
+void ComputedMatrix::requireFiniteSums() const {
+    parallelFor(shape().rows, 64, [&](std::size_t i) {
+        const Row<double> own = row(static_cast<Index>(i));
+        for (Index k = 0; k < own.size; ++k)
+            if (!isFinite(own.values[k]))
+                definition_->value.where.blame(
+                    std::format("in column j = {}, the terms in row i = {} overflow", own.columns[k], i));
+    });
 }
 
 } // namespace nonzero

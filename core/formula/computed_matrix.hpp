@@ -4,7 +4,6 @@
 #include "core/matrix/dense.hpp"
 #include "core/matrix/matrix.hpp"
 
-#include <mutex>
 #include <optional>
 
 namespace nonzero {
@@ -61,10 +60,11 @@ public:
     /// b, if the text gives it or a solution. Throws formula::Mistake.
     [[nodiscard]] std::shared_ptr<const Dense> rightHandSide() const;
 
-    /// For what cannot do without stored entries. It is made on the first call, and kept.
-    [[nodiscard]] const AnyMatrix& stored() const;
+    /// For what cannot do without stored entries.
+    [[nodiscard]] AnyMatrix stored() const;
 
 private:
+    void requireFiniteSums() const;
     void locate(formula::Terms& terms) const;
     [[noreturn]] void blame(const formula::Rule& rule, const formula::Terms& terms, int n,
                             const std::string& cause) const;
@@ -74,8 +74,6 @@ private:
     formula::Program place_; ///< these two are tabulated
     formula::Program value_;
     std::shared_ptr<const TermIndex> index_;
-    mutable std::mutex storing_;
-    mutable std::optional<AnyMatrix> stored_;
 };
 
 } // namespace nonzero

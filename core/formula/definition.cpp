@@ -6,8 +6,8 @@
 
 #include <format>
 #include <map>
-#include <ranges>
 #include <regex>
+#include <set>
 
 namespace nonzero::formula {
 namespace {
@@ -217,8 +217,20 @@ Definition::Definition(std::string source) : text(std::move(source)) {
     value = compile("value", variables);
     rhs = compile("rhs", {{"i", Source::line}});
     solution = compile("solution", {{"j", Source::line}});
-    for (const auto& [name, statement] : statements) // so that a slip in a name that is not used shows too
-        compile(name, variables);
+    std::set<std::string_view> used(keywords.begin(), keywords.end());
+    for (const auto& [name, statement] : statements) {
+        compile(name, variables); // so that a slip in a line that is not used shows too
+        for (const Token& token : statement.tokens)
+            used.insert(token.name);
+    }
+    for (const auto& [name, statement] : statements)
+        if (!used.contains(name))
+            unused.push_back(name);
+}
+
+bool Definition::shapesB(const std::string& parameter) const {
+    const auto number = static_cast<std::size_t>(findNamed(parameters, parameter) - parameters.data());
+    return rhs.program.uses(number) || solution.program.uses(number);
 }
 
 std::vector<double> Definition::givenValues() const {

@@ -38,13 +38,17 @@ struct Definition {
     std::vector<Parameter> parameters;
     Rule place;
     Rule value;
-    Rule rhs;      ///< bᵢ, with i as the line
-    Rule solution; ///< xⱼ, with j as the line
+    Rule rhs;                        ///< bᵢ, with i as the line
+    Rule solution;                   ///< xⱼ, with j as the line
+    std::vector<std::string> unused; ///< names that nothing refers to, which may be slips
 
     [[nodiscard]] Index lines() const { return byRows ? shape.rows : shape.columns; }
     [[nodiscard]] Index places() const { return byRows ? shape.columns : shape.rows; }
     [[nodiscard]] Index terms() const { return lines() * termsEach; }
     [[nodiscard]] std::vector<double> givenValues() const;
+
+    /// Whether `rhs` or `solution` depends on this parameter.
+    [[nodiscard]] bool shapesB(const std::string& parameter) const;
 
     /// The text, with these values for its parameters.
     [[nodiscard]] std::string textWith(std::span<const double> values) const;

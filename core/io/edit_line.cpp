@@ -33,6 +33,7 @@ const char* usageOf(Verb verb) {
     case Verb::parameter:
         return "NAME VALUE";
     case Verb::store:
+    case Verb::equilibrate:
         return "";
     case Verb::rhs:
     case Verb::coordinates:
@@ -116,7 +117,7 @@ void parseOperands(Words words, Edit& edit) {
     const std::size_t wanted = 1 + splitWords(usageOf(verb)).size();
     if (words.size() < wanted || (words.size() > wanted && verb != Verb::formula))
         refuse(verb, words.size());
-    if (verb == Verb::store)
+    if (verb == Verb::store || verb == Verb::equilibrate)
         return;
     if (verb == Verb::parameter) {
         edit.operand = parseReal(words[2]);
@@ -190,7 +191,7 @@ std::string formatEdit(const Edit& edit, std::size_t mostRuns) {
                             : nlohmann::json(edit.text).dump(-1, ' ', false,
                                                              nlohmann::json::error_handler_t::replace));
     }
-    if (verb == Verb::store)
+    if (verb == Verb::store || verb == Verb::equilibrate)
         return rowOf(verbs, verb).name;
     if (verb == Verb::parameter)
         return line + edit.text + " " + formatScalar(edit.operand);

@@ -15,9 +15,6 @@ struct Opened {
     Index base = 1;                     ///< from which the file counts its rows
 };
 
-/// The name of a right-hand side that came with its matrix.
-inline constexpr const char* ownRightHandSide = "the file's own";
-
 /// A source that begins so is itself the text of a formula.
 inline constexpr std::string_view formulaPrefix = "formula:";
 

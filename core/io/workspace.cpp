@@ -6,6 +6,7 @@
 #include "core/io/edit_line.hpp"
 #include "core/io/edit_script.hpp"
 #include "core/matrix/comparing.hpp"
+#include "core/rank/ranking.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -50,7 +51,8 @@ Json jsonOf(const SolveOptions& options) {
             {"rtol", options.rtol},
             {"max-iterations", options.maxIterations ? Json(*options.maxIterations) : Json()},
             {"restart", options.restart},
-            {"damping", options.damping}};
+            {"damping", options.damping},
+            {"omega", options.omega}};
 }
 
 SolveOptions solvingOf(const Json& json) {
@@ -61,7 +63,8 @@ SolveOptions solvingOf(const Json& json) {
             parseTolerance(json.at("rtol").dump()),
             limit.is_null() ? std::nullopt : std::optional(std::max(limit.get<Index>(), 0)),
             std::clamp(json.at("restart").get<Index>(), 1, SolveOptions::longestRestart),
-            parseDamping(json.at("damping").dump())};
+            parseDamping(json.at("damping").dump()),
+            json.contains("omega") ? parseOmega(json["omega"].dump()) : SolveOptions().omega};
 }
 
 fs::path folderOf(const fs::path& path) {
@@ -81,6 +84,8 @@ Workspace parse(const std::string& path) try {
                         json.value("result", ""),
                         solvingOf(json.at("solver")),
                         json.at("view")};
+    if (json.contains("pagerank"))
+        workspace.rankDamping = parseRankDamping(json["pagerank"].at("damping").dump());
     if (const fs::path near = folderOf(path) / source.value("relative", "");
         source.contains("relative") && fs::exists(near))
         workspace.source = near.lexically_normal();
@@ -138,10 +143,12 @@ void saveWorkspace(const Workspace& workspace, const fs::path& path) {
         for (const Edit& edit : *step)
             lines.push_back(formatEdit(edit));
     }
-    const Json json{{"format", signature},        {"version", version},
-                    {"source", source},           {"steps", std::move(steps)},
-                    {"result", workspace.result}, {"solver", jsonOf(workspace.solving)},
-                    {"view", workspace.view}};
+    Json json{{"format", signature},        {"version", version},
+              {"source", source},           {"steps", std::move(steps)},
+              {"result", workspace.result}, {"solver", jsonOf(workspace.solving)},
+              {"view", workspace.view}};
+    if (const auto damping = workspace.rankDamping)
+        json["pagerank"] = {{"damping", *damping}};
     AtomicFile file(path);
     file.write(json.dump(1) + "\n");
     file.commit();

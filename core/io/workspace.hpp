@@ -21,7 +21,8 @@ struct Workspace {
     std::vector<Step> steps;
     std::string result; ///< the checksum of the system after them; empty if it is not known
     SolveOptions solving;
-    std::map<std::string, std::string> view; ///< the window's business
+    std::map<std::string, std::string> view;          ///< the window's business
+    std::optional<double> rankDamping = std::nullopt; ///< if PageRank takes the place of solves
 };
 
 struct OpenedWorkspace {

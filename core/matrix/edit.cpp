@@ -73,6 +73,38 @@ Snapshot pinned(const Snapshot& system, Index k, Complex value, Progress& progre
     return moved.with(std::move(matrix));
 }
 
+/// Powers of two change no digit, so x stays exactly as it is.
+Snapshot equilibrated(const Snapshot& system, Progress& progress) {
+    AnyMatrix matrix = editableMatrix(system);
+    Array<double> divisors(system.shape().rows);
+    const auto scale = [&]<class S>(Matrix<S>& a) {
+        requireMemory(a.entries() * sizeof(S), "this edit");
+        std::vector<typename Matrix<S>::NewPage> pages(a.pageCount());
+        const auto scalePage = [&](std::size_t index) {
+            const Page<S> page = a.page(index);
+            Array<S> values = page.copyOfValues();
+            bool changed = false;
+            for (Index i = page.rows.begin; i < page.rows.end; ++i) {
+                const auto row = std::span(values).subspan(page.offsetOf(i), page.row(i).size);
+                double largest = 0;
+                for (const S value : row)
+                    largest = std::max(largest, magnitude(value));
+                divisors[i] = largest > 0 && isFinite(largest) ? std::ldexp(1.0, std::ilogb(largest)) : 1;
+                changed = changed || divisors[i] != 1;
+                for (S& value : row)
+                    value = value / divisors[i];
+            }
+            if (changed)
+                pages[index].values = std::make_shared<const Array<S>>(std::move(values));
+        };
+        parallelFor(pages.size(), 32, scalePage, progress, "Editing");
+        a.replacePages(0, pages);
+    };
+    std::visit(scale, matrix);
+    return withChangedB(system, false, [&](Index i, Complex b) { return b / divisors[i]; })
+        .with(std::move(matrix));
+}
+
 } // namespace
 
 void requireInside(Block block, Shape shape) {
@@ -133,12 +165,18 @@ Snapshot edited(const Snapshot& snapshot, const Edit& edit, Progress& progress) 
         return withChangedB(snapshot, edit.operand.im != 0, [&](Index i, Complex b) {
             return edit.block.rows.contains(i) && edit.filter.rows.contains(i) ? edit.operand : b;
         });
+    if (edit.verb == Verb::equilibrate)
+        return equilibrated(snapshot, progress);
     if (edit.verb == Verb::store)
-        return snapshot.with(snapshot.matrix());
+        return snapshot.stored();
     if (edit.verb == Verb::parameter) {
         if (!snapshot.formula())
             throw InputError("only a formula has parameters, and this matrix is stored");
-        return snapshot.with(snapshot.formula()->with(edit.text, edit.operand.re, progress));
+        const ComputedPointer next = snapshot.formula()->with(edit.text, edit.operand.re, progress);
+        const bool movesB =
+            snapshot.rightHandSide().name == ownRightHandSide && next->definition().shapesB(edit.text);
+        return movesB ? snapshot.with(next).with(RightHandSide{ownRightHandSide, next->rightHandSide()})
+                      : snapshot.with(next);
     }
     AnyMatrix matrix = editableMatrix(snapshot);
     applyEdit(matrix, edit, progress);

@@ -20,6 +20,7 @@ enum class Verb : std::uint8_t {
     setB,
     parameter,
     store,
+    equilibrate,
     rhs,
     coordinates,
     blockSize // and these may read a file, so applyStep knows them
@@ -38,6 +39,7 @@ inline constexpr auto verbs = std::to_array<Choice<Verb>>({
     {Verb::setB, "set-b", "set b"},
     {Verb::parameter, "parameter", "parameter"},
     {Verb::store, "store", "store as a matrix"},
+    {Verb::equilibrate, "equilibrate", "equilibrate"},
     {Verb::rhs, "rhs", "b"},
     {Verb::coordinates, "coordinates", "coordinates"},
     {Verb::blockSize, "block-size", "block size"},

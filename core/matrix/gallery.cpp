@@ -63,19 +63,33 @@ Matrix<double> thin(const Parameters& given, Progress& progress) {
 }
 
 constexpr auto table = std::to_array<Generator>({
-    {"poisson2d", "5-point Laplacian on a square grid", "side", "100", poisson<2>},
-    {"poisson3d", "7-point Laplacian on a cubic grid", "side", "50", poisson<3>},
-    {"jump3d", "3D diffusion whose coefficient jumps over four orders of magnitude", "side", "48", jump3d},
-    {"convection2d", "2D convection-diffusion, upwind; unsymmetric", "side", "100", convection2d},
-    {"box3d", "27-point stencil with symmetric random values", "side", "30", box<1>},
-    {"block3d", "27-point stencil of dense 3 × 3 blocks, symmetric and random", "side", "16", box<3>},
+    {"poisson2d", "5-point Laplacian on a square grid", "side", "100", "6", poisson<2>},
+    {"poisson3d", "7-point Laplacian on a cubic grid", "side", "50", "4", poisson<3>},
+    {"jump3d", "3D diffusion whose coefficient jumps over four orders of magnitude", "side", "48", "4",
+     jump3d},
+    {"convection2d", "2D convection-diffusion, upwind; unsymmetric", "side", "100", "6", convection2d},
+    {"aniso2d", "2D diffusion that conducts far better along x than along y", "side,ratio", "100,100", "6,30",
+     anisotropicMatrix},
+    {"helmholtz2d", "Waves on a square; symmetric, but indefinite", "side,wavenumber", "60,20", "6,17",
+     helmholtzMatrix},
+    {"saddle2d", "Darcy flow: a saddle point, with zeros on the diagonal", "side", "30", "3", saddleMatrix},
+    {"arrow", "A diagonal with a full first row and column, whose factor fills completely", "size", "200",
+     "24", arrowMatrix},
+    {"resistors", "A square net of random resistors, grounded at one corner", "side", "40", "6",
+     resistorMatrix},
+    {"spectrum", "So many distinct eigenvalues, evenly spaced from 1 to the condition number",
+     "size,condition,distinct", "200,100,200", "24,100,24", spectrumMatrix},
+    {"box3d", "27-point stencil with symmetric random values", "side", "30", "4", box<1>},
+    {"block3d", "27-point stencil of dense 3 × 3 blocks, symmetric and random", "side", "16", "3", box<3>},
     {"beam3d", "Linear elasticity of a beam, clamped at one end, with its nodes' coordinates", "side", "8",
-     [](const Parameters& given, Progress& progress) { return beamMatrix(given.count(0), progress); },
+     "1", [](const Parameters& given, Progress& progress) { return beamMatrix(given.count(0), progress); },
      [](const Parameters& given) { return beamNodes(given.count(0)); }},
-    {"cloud3d", "Laplacian of the 12 nearest neighbours among random points", "points", "50000", cloud3d},
+    {"cloud3d", "Laplacian of the 12 nearest neighbours among random points", "points", "50000", "90",
+     cloud3d},
     {"web", "Links with a power law, of which a share stays near the diagonal", "nodes,share", "100000,0.8",
-     web},
-    {"thin", "Tall pattern with three entries a row, local or random", "kind,rows", "local,9633792", thin},
+     "64,0", web},
+    {"thin", "Tall pattern with three entries a row, local or random", "kind,rows", "local,9633792",
+     "random,1500", thin},
 });
 
 std::vector<std::string_view> betweenCommas(std::string_view text) {
@@ -98,6 +112,13 @@ double Parameters::share(std::size_t k) const {
     const double number = parseReal(word(k));
     if (number < 0 || number > 1)
         throw InputError("the share must lie between 0 and 1, not " + quote(word(k)));
+    return number;
+}
+
+double Parameters::positive(std::size_t k) const {
+    const double number = parseReal(word(k));
+    if (number < 1e-12 || number > 1e12)
+        throw InputError("expected a number from 1e-12 to 1e12, not " + quote(word(k)));
     return number;
 }
 

@@ -21,6 +21,9 @@ public:
     /// A number from 0 to 1.
     [[nodiscard]] double share(std::size_t k) const;
 
+    /// A number from 1e-12 to 1e12.
+    [[nodiscard]] double positive(std::size_t k) const;
+
 private:
     std::vector<std::string_view> words_;
 };
@@ -30,6 +33,7 @@ struct Generator {
     const char* description;
     const char* parameters; ///< their names, between commas
     const char* usual;      ///< the values of those that are left out
+    const char* tiny;       ///< values for a thumbnail
     Matrix<double> (*generate)(const Parameters&, Progress&);
     Nodes (*nodes)(const Parameters&) = nullptr;
 };
@@ -40,6 +44,12 @@ std::span<const Generator> generators();
 Snapshot generate(std::string_view specification, Progress& progress = Progress::unwatched());
 
 // Those that have files of their own.
+Matrix<double> anisotropicMatrix(const Parameters& given, Progress& progress);
+Matrix<double> helmholtzMatrix(const Parameters& given, Progress& progress);
+Matrix<double> saddleMatrix(const Parameters& given, Progress& progress);
+Matrix<double> arrowMatrix(const Parameters& given, Progress& progress);
+Matrix<double> resistorMatrix(const Parameters& given, Progress& progress);
+Matrix<double> spectrumMatrix(const Parameters& given, Progress& progress);
 Matrix<double> boxMatrix(Index side, Index blockSize, Progress& progress);
 Matrix<double> beamMatrix(Index side, Progress& progress);
 Nodes beamNodes(Index side);

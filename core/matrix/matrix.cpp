@@ -207,5 +207,6 @@ template class Matrix<double>;
 template class Matrix<Complex>;
 template Matrix<float>::Matrix(const Matrix<double>&);
 template Matrix<Complex>::Matrix(const Matrix<double>&);
+template Matrix<double>::Matrix(const Matrix<float>&);
 
 } // namespace nonzero

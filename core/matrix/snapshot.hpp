@@ -12,6 +12,9 @@ struct RightHandSide {
     std::shared_ptr<const Dense> values; ///< null means all ones
 };
 
+/// The name of a right-hand side that came with its matrix.
+inline constexpr const char* ownRightHandSide = "the file's own";
+
 /// The names of a graph's nodes, one for each row and column.
 using Labels = std::shared_ptr<const std::vector<std::string>>;
 
@@ -50,11 +53,12 @@ public:
                                                                 : nullptr;
     }
 
-    /// This and visit() make a formula store its entries; visitRows() does not.
-    [[nodiscard]] const AnyMatrix& matrix() const {
-        const auto* const stored = std::get_if<AnyMatrix>(&matrix_);
-        return stored != nullptr ? *stored : formula()->stored();
-    }
+    /// Not for a formula.
+    [[nodiscard]] const AnyMatrix& matrix() const { return std::get<AnyMatrix>(matrix_); }
+
+    /// Itself, or with a formula's entries computed and stored.
+    [[nodiscard]] Snapshot stored() const { return formula() ? with(formula()->stored()) : *this; }
+
     [[nodiscard]] const RightHandSide& rightHandSide() const { return rightHandSide_; }
 
     /// Null if rows and columns have only their numbers.
@@ -62,9 +66,12 @@ public:
 
     [[nodiscard]] const Nodes& nodes() const { return nodes_; }
 
+    /// The visitor gets a Matrix: for a formula, one that is made for this call.
     template <class Visitor>
-    decltype(auto) visit(Visitor&& visitor) const {
-        return std::visit(std::forward<Visitor>(visitor), matrix());
+    decltype(auto) visit(const Visitor& visitor) const {
+        if (formula())
+            return std::visit(visitor, static_cast<const AnyMatrix&>(formula()->stored()));
+        return std::visit(visitor, matrix());
     }
 
     /// The visitor gets a Matrix or a ComputedMatrix.

@@ -2,6 +2,7 @@
 
 #include "core/device/lanes.hpp"
 #include "core/engine/device_csr.hpp"
+#include "core/multigrid/record.hpp"
 
 // Groups unknowns around roots that lie at least three strong links apart: the parallel MIS-2 aggregation of
 // Bell, Dalton and Olson, "Exposing Fine-Grained Parallelism in Algebraic Multigrid Methods" (2012).
@@ -172,7 +173,7 @@ struct WriteMembers {
 
 /// The tentative prolongator: a 1 where a node belongs to an aggregate. It may have no columns.
 template <class Backend>
-DeviceCsr<float> aggregate(Backend& backend, const Couplings& couplings) {
+DeviceCsr<float> aggregate(Backend& backend, const Couplings& couplings, Record* record) {
     const Index n = couplings.a.shape.rows;
     const Buffer<Index> roots(backend, n);
     const Buffer<Index> others(backend, n);
@@ -198,6 +199,8 @@ DeviceCsr<float> aggregate(Backend& backend, const Couplings& couplings) {
     DeviceCsr<float> tentative(backend, {n, downloadedItem(backend, numbers.data() + n)}, std::move(lengths));
     backend.forEach(n, WriteMembers{roots.data(), numbers.data(), tentative.rowOffsets.data(),
                                     tentative.columns.data(), tentative.values.data()});
+    if (record != nullptr)
+        record->levels.back().aggregates = downloaded(backend, tentative.view());
     return tentative;
 }
 

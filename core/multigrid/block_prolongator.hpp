@@ -153,7 +153,7 @@ struct WriteBlockSmoother {
 /// columns if smoothing alone suffices.
 template <class Backend>
 DeviceCsr<float> blockProlongatorOf(Backend& backend, CsrView<float> a, const float* weights, float gain,
-                                    Modes& modes) {
+                                    Modes& modes, Record* record) {
     using Algebra = SparseAlgebra<Backend>;
     const Index n = a.shape.rows;
     const Index block = modes.blockSize;
@@ -173,7 +173,7 @@ DeviceCsr<float> blockProlongatorOf(Backend& backend, CsrView<float> a, const fl
     const Buffer<float> strongest(backend, n / block);
     const Couplings couplings{nodal.view(), 0.25F, strongest.data()};
     backend.forEach(n / block, FindStrongest{couplings});
-    DeviceCsr<float> aggregates = aggregate(backend, couplings);
+    DeviceCsr<float> aggregates = aggregate(backend, couplings, record);
     const Index groups = aggregates.shape.columns;
     if (groups == 0)
         return aggregates;

@@ -36,10 +36,12 @@ public:
     static constexpr Index largestDense = 128;
     using Algebra = SparseAlgebra<Backend>;
 
-    /// `room` is how many more entries the coarser levels may have.
-    Level(Backend& backend, CsrView<float> a, Modes modes, double room, bool finest = true)
+    /// `room` is how many more entries the coarser levels may have. `record` may be null.
+    Level(Backend& backend, CsrView<float> a, Modes modes, double room, Record* record, bool finest = true)
         : backend_(backend), a_(a), b_(backend, a.shape.rows), x_(backend, a.shape.rows) {
         const Index n = a.shape.rows;
+        if (record != nullptr)
+            record->levels.push_back({downloaded(backend, a), std::nullopt});
         if (n <= largestDense) {
             inverse_ = Buffer<float>(backend, n * n);
             refresh();
@@ -52,8 +54,8 @@ public:
         const bool blocks = modes.blockSize > 1;
         if (blocks)
             gain_ = gainOf(backend, *product_, weights_.data());
-        DeviceCsr<float> p = blocks ? blockProlongatorOf(backend, a, weights_.data(), gain_, modes)
-                                    : prolongatorOf(backend, a, finest);
+        DeviceCsr<float> p = blocks ? blockProlongatorOf(backend, a, weights_.data(), gain_, modes, record)
+                                    : prolongatorOf(backend, a, finest, record);
         if (p.shape.columns == 0 || p.shape.columns > 0.8 * n)
             return;
         DeviceCsr<float> r = Algebra::transpose(backend, p.view());
@@ -64,7 +66,7 @@ public:
             throw Unsuitable("its coarse levels fill in");
         auto prolong = Formats<Backend, float>::likely(backend, p.view()).storage;
         auto restrict = Formats<Backend, float>::likely(backend, r.view()).storage;
-        auto next = std::make_unique<Level>(backend, coarse.view(), std::move(modes), room, false);
+        auto next = std::make_unique<Level>(backend, coarse.view(), std::move(modes), room, record, false);
         below_.emplace(std::move(p), std::move(r), std::move(coarse), std::move(prolong), std::move(restrict),
                        std::move(next));
     }

@@ -2,6 +2,7 @@
 
 #include "core/analysis/row_summary.hpp"
 #include "core/matrix/snapshot.hpp"
+#include "core/multigrid/record.hpp"
 #include "core/solve/operator.hpp"
 #include "core/solve/preconditioner.hpp"
 
@@ -11,6 +12,7 @@ namespace nonzero {
 /// Throws Unsuitable. Each backend instantiates it, from multigrid_definition.hpp, in a file of its own.
 template <class Backend>
 std::unique_ptr<Preconditioner<double>> makeMultigrid(Backend& backend, const Operator<double>& a,
-                                                      const RowSummary& rows, const Nodes& nodes);
+                                                      const RowSummary& rows, const Nodes& nodes,
+                                                      multigrid::Record* record = nullptr);
 
 } // namespace nonzero

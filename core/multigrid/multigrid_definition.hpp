@@ -12,7 +12,8 @@ namespace multigrid {
 template <class Backend>
 class Cycle final : public Preconditioner<double> {
 public:
-    Cycle(Backend& backend, const Operator<double>& a, const RowSummary& rows, const Nodes& nodes)
+    Cycle(Backend& backend, const Operator<double>& a, const RowSummary& rows, const Nodes& nodes,
+          Record* record)
         : backend_(backend), a_(a), n_(a.shape().rows),
           dominant_(rows.undominatedRows <= RowSummary::fewOf(n_)),
           sigma_(std::ldexp(rows.negativeDiagonals > rows.positiveDiagonals ? -1.0 : 1.0,
@@ -24,7 +25,7 @@ public:
             scales_ = balancingScales(backend, a.csr().value(), sigma_);
         const CsrView<float> single = convert(rows);
         finest_ = std::make_unique<Level<Backend>>(backend, single, modesOf(backend, n_, nodes),
-                                                   3.0 * single.entries + 1e5);
+                                                   3.0 * single.entries + 1e5, record);
     }
 
     bool follow(const RowSummary& rows, const Edits& edits) override try {
@@ -100,8 +101,9 @@ private:
 
 template <class Backend>
 std::unique_ptr<Preconditioner<double>> makeMultigrid(Backend& backend, const Operator<double>& a,
-                                                      const RowSummary& rows, const Nodes& nodes) {
-    return std::make_unique<multigrid::Cycle<Backend>>(backend, a, rows, nodes);
+                                                      const RowSummary& rows, const Nodes& nodes,
+                                                      multigrid::Record* record) {
+    return std::make_unique<multigrid::Cycle<Backend>>(backend, a, rows, nodes, record);
 }
 
 } // namespace nonzero

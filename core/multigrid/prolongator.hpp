@@ -39,12 +39,12 @@ struct WriteSmoother : Couplings {
 
 /// P = S T. It has no columns if smoothing alone suffices.
 template <class Backend>
-DeviceCsr<float> prolongatorOf(Backend& backend, CsrView<float> a, bool finest) {
+DeviceCsr<float> prolongatorOf(Backend& backend, CsrView<float> a, bool finest, Record* record) {
     const Buffer<float> strongest(backend, a.shape.rows);
     // Over a quarter, which is what the corners of a stretched bilinear element weigh.
     const Couplings couplings{a, finest ? 0.3F : 0.15F, strongest.data()};
     backend.forEach(a.shape.rows, FindStrongest{couplings});
-    DeviceCsr<float> tentative = aggregate(backend, couplings);
+    DeviceCsr<float> tentative = aggregate(backend, couplings, record);
     if (tentative.shape.columns == 0)
         return tentative;
     const Buffer<Index> columns(backend, a.entries);

@@ -73,7 +73,8 @@ Formatted<S> Formats<Backend, S>::fastest(Backend& backend, CsrView<S> master, c
                                           Index vectors) {
     const auto size = [&](Index length) { return static_cast<std::size_t>(length) * vectors; };
     const bool byLibrary = master.values != nullptr || Backend::mostLanes == 1;
-    Formatted<S> best = byLibrary ? plain(backend, master) : build(backend, master, ProductFormat::rows, survey, vectors);
+    Formatted<S> best =
+        byLibrary ? plain(backend, master) : build(backend, master, ProductFormat::rows, survey, vectors);
     try {
         const Buffer<S> x(backend, size(master.shape.columns));
         const Buffer<S> y(backend, size(master.shape.rows));

@@ -46,7 +46,8 @@ public:
         observer.began(report.approach = "Power iteration");
         constexpr double fastEnough = 0.45; // Krylov steps cost more, and do little better than this
         double before = HUGE_VAL;
-        for (power(turn, 1); turn.stop == Stop::limit && report.relativeResidual < fastEnough * before; power(turn, 1))
+        for (power(turn, 1); turn.stop == Stop::limit && report.relativeResidual < fastEnough * before;
+             power(turn, 1))
             before = report.relativeResidual;
         if (krylov && turn.stop == Stop::limit)
             accelerate(turn, *krylov);
@@ -89,12 +90,14 @@ private:
 
     /// BiCGSTAB needs fewer products, but seven more vectors, which are not worth evicting a panel.
     std::unique_ptr<Krylov> krylovIfRoom(const surfer::State& state) try {
-        return backend_.bytesLeft() / 8 < z_.bytes() ? nullptr : std::make_unique<Krylov>(backend_, links_, state);
+        return backend_.bytesLeft() / 8 < z_.bytes() ? nullptr
+                                                     : std::make_unique<Krylov>(backend_, links_, state);
     } catch (const OutOfDeviceMemory&) {
         return nullptr;
     }
 
     Transfer follow(SnapshotPointer next) {
+        const Stopwatch sending;
         Transfer transfer = links_.follow(*next);
         const auto cells = std::exchange(fresh_, false)
                                ? std::nullopt
@@ -115,20 +118,20 @@ private:
             backend_.forEach(static_cast<Index>(count),
                              surfer::Reweigh{stagedNodes, staged, outflows_.data(), z_.data()});
         });
-        if (const auto& b = next->rightHandSide().values; b != std::exchange(b_, b)) {
+        if (const auto b = personalisationOf(*next); b != std::exchange(b_, b)) {
             jumps_ = {};
             if (b)
                 jumps_ = uploaded(backend_, jumpsOf(*b).data(), n_);
         }
         if (!cells && transfer.route == Route::nothing)
-            transfer = {Route::load, links_.bytes(), links_.bytes()};
+            transfer = {Route::load, links_.bytes(), links_.bytes(), sending.seconds()};
         graph_ = std::move(next);
         return transfer;
     }
 
     /// The bound shrinks by the damping or more at each step, until rounding stops it.
     void power(Turn& turn, Index limit) {
-        const auto patience = static_cast<Index>(std::min(10 + 2 / (1 - turn.state.damping), 1e9));
+        const auto patience = static_cast<Index>(10 + 2 / (1 - turn.state.damping));
         Driver driver(backend_, monitor_.data(),
                       std::make_unique<surfer::Power<Backend>>(backend_, links_, turn.state), Steps::waiting);
         Goal goal{turn.tolerance, limit, patience, 1};
@@ -152,7 +155,9 @@ private:
             const auto [change, square] = sumOnHost(backend_, n_, surfer::Residual{state});
             const double error = state.errorAfter(change);
             backend_.forEach(n_, surfer::Scale{state.y, 1 / std::sqrt(square)});
-            const Run run = krylov.driver.run({std::min(0.9 * turn.tolerance / error, 0.2), 100 * patience, patience, error}, turn.observer);
+            const Run run = krylov.driver.run(
+                {std::min(0.9 * turn.tolerance / error, 0.2), 100 * patience, patience, error},
+                turn.observer);
             report.iterations += 1 + 2 * run.iterations;
             backend_.reduce(n_, surfer::Place{state, krylov.x.data(), krylov.d.data(), std::sqrt(square)});
             power(turn, 1);

@@ -11,8 +11,8 @@ namespace nonzero {
 
 double parseRankDamping(std::string_view text) {
     const double damping = parseReal(text);
-    if (damping < 0 || damping >= 1)
-        throw InputError("PageRank's damping must be at least 0 and below 1, not " + quote(text));
+    if (damping < 0 || damping > 0.9999) // power iteration may need 20 / (1 - damping) steps
+        throw InputError("PageRank's damping must be from 0 to 0.9999, not " + quote(text));
     return damping;
 }
 
@@ -49,6 +49,23 @@ Array<double> outflowsOf(const Snapshot& graph, std::span<const Index> nodes) {
         outflows[n] = sum > 0 ? sum : -1;
     });
     return outflows;
+}
+
+std::shared_ptr<const Dense> personalisationOf(const Snapshot& graph) {
+    return graph.rightHandSide().name == ownRightHandSide ? nullptr : graph.rightHandSide().values;
+}
+
+Index countIsolated(const Snapshot& graph) {
+    return graph.visitRows([](const auto& a) {
+        std::vector<bool> isolated(a.shape().rows);
+        for (Index i = 0; i < a.shape().rows; ++i)
+            isolated[i] = a.rowOffset(i) == a.rowOffset(i + 1);
+        const bool any = std::find(isolated.begin(), isolated.end(), true) != isolated.end();
+        for (Index i = 0; any && i < a.shape().rows; ++i)
+            for (const auto row = a.row(i); const Index j : std::span(row.columns, row.size))
+                isolated[j] = false;
+        return static_cast<Index>(std::count(isolated.begin(), isolated.end(), true));
+    });
 }
 
 Array<double> jumpsOf(const Dense& b) {

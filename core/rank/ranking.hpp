@@ -21,7 +21,7 @@ struct Ranking {
     Dense ranks;   ///< they sum to 1
 };
 
-/// Throws InputError unless it is from 0 to below 1.
+/// Throws InputError unless it is from 0 to 0.9999.
 double parseRankDamping(std::string_view text);
 
 /// "BiCGSTAB and power iteration, 21 products, error below 3.1e-09"
@@ -33,6 +33,12 @@ void requireGraph(const Snapshot& graph);
 /// For each of these nodes, the weight of its links, or -1 if that is 0. Throws InputError for a negative
 /// weight.
 Array<double> outflowsOf(const Snapshot& graph, std::span<const Index> nodes);
+
+/// b, unless that came with the matrix and so was meant for a solve. Null means all nodes alike.
+std::shared_ptr<const Dense> personalisationOf(const Snapshot& graph);
+
+/// The nodes that no link leaves or reaches.
+Index countIsolated(const Snapshot& graph);
 
 /// b, scaled to sum to 1. Throws InputError if it has a negative value, or only zeros.
 Array<double> jumpsOf(const Dense& b);

@@ -37,7 +37,10 @@ struct State {
     }
 
     /// Of G x, given ‖G x - x‖₁. Scaling the ranks to sum to 1 can double it.
-    [[nodiscard]] NZ_SHARED double errorAfter(double change) const { return 2 * damping / (1 - damping) * change; }
+    [[nodiscard]] NZ_SHARED double errorAfter(double change) const {
+        constexpr double rounding = 2e-16;
+        return 2 * (damping * change + rounding) / (1 - damping);
+    }
 
     /// Sets xᵢ, and returns its part of s.
     [[nodiscard]] NZ_SHARED double put(Index i, double x) const {

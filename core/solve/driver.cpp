@@ -39,6 +39,12 @@ private:
     Index milestoneAt_ = 0;
 };
 
+Run runOf(const Monitor& monitor) {
+    return {monitor.stop, monitor.iterations,
+            monitor.iterations > 0 ? monitor.history[(monitor.iterations - 1) % Monitor::historySize]
+                                   : HUGE_VAL};
+}
+
 } // namespace
 
 Driver::Driver(Device& device, Monitor* monitor, std::unique_ptr<IterativeMethod> method, Steps steps)
@@ -75,13 +81,26 @@ Index Driver::queue(Index steps) {
     return steps;
 }
 
-Run Driver::run(const Goal& goal, SolveObserver& observer) {
-    const Stopwatch sinceStart;
-    Monitor monitor{goal.target, goal.limit, 0, Stop::running, {}};
+void Driver::start(const Goal& goal) {
+    const Monitor monitor{goal.target, goal.limit, 0, Stop::running, {}};
     upload(device_, monitor_, &monitor, 1);
     method_->start();
     phase_ = 0;
+}
 
+Run Driver::step(const std::function<void()>& keep, const std::function<void()>& look) {
+    queue(1);
+    keep();
+    method_->finish();
+    look();
+    method_->resume();
+    return runOf(downloadedItem(device_, monitor_));
+}
+
+Run Driver::run(const Goal& goal, SolveObserver& observer) {
+    const Stopwatch sinceStart;
+    start(goal);
+    Monitor monitor{};
     Trend trend;
     std::vector<double> residuals;
     for (Index batch = 1; monitor.running();) {
@@ -117,9 +136,7 @@ Run Driver::run(const Goal& goal, SolveObserver& observer) {
             std::min({shortOfEnd, doubling, batchSeconds / stepSeconds}), 1, Monitor::historySize));
     }
     method_->finish();
-    return {monitor.stop, monitor.iterations,
-            monitor.iterations > 0 ? monitor.history[(monitor.iterations - 1) % Monitor::historySize]
-                                   : HUGE_VAL};
+    return runOf(monitor);
 }
 
 } // namespace nonzero

@@ -33,6 +33,11 @@ public:
 
     Run run(const Goal& goal, SolveObserver& observer);
 
+    /// For watching: start() and then step() as often as wanted. `look` is called while d is up to date, and
+    /// must leave d as `keep`, which comes just before, found it.
+    void start(const Goal& goal);
+    Run step(const std::function<void()>& keep, const std::function<void()>& look);
+
     /// For when the memory that steps use has moved.
     void forgetRecording() { replay_ = nullptr; }
 

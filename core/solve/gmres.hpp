@@ -12,7 +12,7 @@ template <class S>
 struct Scalars {
     Dots<S> projection; ///< vᵢᴴw for the next vᵢ to be removed from w; after the last, ‖w‖²
     Index columns;      ///< basis vectors that d does not include yet
-    Index solved;       ///< coefficients in g
+    Index solved;       ///< coefficients in y
 };
 
 /// Takes (a, b) to (c̄ a + s b, c b - s a).
@@ -105,28 +105,39 @@ struct Orthogonalise : State<S> {
     }
 };
 
-/// g = R⁻¹g, by one thread.
+/// y = R⁻¹g, by one thread.
 template <class S>
 struct BackSubstitute : State<S> {
+    S* y;
+
     NZ_SHARED void operator()(Index /*only*/) const {
         Scalars<S>& s = *this->scalars;
+        for (Index j = 0; j < s.columns; ++j)
+            y[j] = this->g[j];
         for (Index j = s.columns - 1; j >= 0; --j) {
-            const S y = this->g[j] = this->g[j] / this->column(j)[j];
+            y[j] = y[j] / this->column(j)[j];
             for (Index k = 0; k < j; ++k)
-                this->g[k] -= y * this->column(j)[k];
+                y[k] -= y[j] * this->column(j)[k];
         }
         s.solved = s.columns;
         s.columns = 0;
     }
 };
 
-/// z = M⁻¹V g
+template <class S>
+struct Resume : State<S> {
+    NZ_SHARED void operator()(Index /*only*/) const { this->scalars->columns = this->scalars->solved; }
+};
+
+/// z = M⁻¹V y
 template <class S>
 struct Combine : State<S> {
+    const S* y;
+
     NZ_SHARED void operator()(Index i) const {
         S sum = 0;
         for (Index j = 0; j < this->scalars->solved; ++j)
-            sum += this->g[j] * this->v(j)[i];
+            sum += y[j] * this->v(j)[i];
         this->z[i] = this->m(i, sum);
     }
 };
@@ -144,10 +155,11 @@ public:
         : problem_(problem), restart_(std::min(restart, problem.size())), scalars_(problem.backend, 1),
           w_(problem.newVector()), z_(problem.newVector()), basis_(problem.backend, stride() * restart_),
           triangle_(problem.backend, restart_ * (restart_ + 1) / 2), rotations_(problem.backend, restart_),
-          g_(problem.backend, restart_ + 1), state_{scalars_.data(),   problem.monitor, problem.m.pointwise(),
-                                                    problem.d,         w_.data(),       z_.data(),
-                                                    basis_.data(),     stride(),        triangle_.data(),
-                                                    rotations_.data(), g_.data()} {}
+          g_(problem.backend, restart_ + 1), y_(problem.backend, restart_),
+          state_{scalars_.data(),   problem.monitor, problem.m.pointwise(),
+                 problem.d,         w_.data(),       z_.data(),
+                 basis_.data(),     stride(),        triangle_.data(),
+                 rotations_.data(), g_.data()} {}
 
     [[nodiscard]] Index period() const override { return restart_; }
 
@@ -171,11 +183,13 @@ public:
     }
 
     void finish() override {
-        problem_.backend.forEach(1, BackSubstitute<S>{state_});
-        problem_.run(Combine<S>{state_});
+        problem_.backend.forEach(1, BackSubstitute<S>{state_, y_.data()});
+        problem_.run(Combine<S>{state_, y_.data()});
         problem_.m.applyRest(state_.z);
         problem_.run(Accumulate<S>{state_});
     }
+
+    void resume() override { problem_.backend.forEach(1, Resume<S>{state_}); }
 
 private:
     /// Keeps every basis vector aligned.
@@ -192,6 +206,7 @@ private:
     Buffer<S> triangle_;
     Buffer<Rotation<S>> rotations_;
     Buffer<S> g_;
+    Buffer<S> y_;
     State<S> state_;
 };
 

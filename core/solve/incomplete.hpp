@@ -20,6 +20,23 @@ template <class S>
 IncompleteFactors<S> factoriseIncompletely(const Matrix<S>& a, const RowSummary& rows, bool definite,
                                            const Device& waiting);
 
+/// The factors of SOR's M: the diagonal over ω, plus the lower triangle. No diagonal entry may be zero.
+template <class S>
+IncompleteFactors<S> sweepFactors(const Matrix<S>& a, double omega) {
+    IncompleteFactors<S> factors{{0}, {}, {}};
+    Array<S> pivots(a.shape().rows);
+    for (Index i = 0; i < a.shape().rows; ++i) {
+        const Row<S> row = a.row(i);
+        pivots[i] = row.valueAt(i) / omega;
+        for (Index k = 0; k < row.size && row.columns[k] <= i; ++k) {
+            const Index j = factors.columns.emplace_back(row.columns[k]);
+            factors.values.push_back(j < i ? row.value(k) / pivots[j] : pivots[i]);
+        }
+        factors.rowOffsets.push_back(static_cast<Index>(factors.values.size()));
+    }
+    return factors;
+}
+
 /// M = L U, which is kept as it is when A is edited.
 template <class S>
 class Incomplete final : public Preconditioner<S> {

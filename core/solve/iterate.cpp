@@ -53,6 +53,8 @@ std::pair<Status, const char*> meaningOf(Stop stop) {
         return {Status::breakdown, "found the matrix not to be definite"};
     case Stop::inconsistent:
         return {Status::singular, "found the matrix singular, and no x to match this b,"};
+    case Stop::diverged:
+        return {Status::breakdown, "diverged"};
     case Stop::stagnated:
         return {Status::stagnated, "stagnated"};
     case Stop::cancelled:
@@ -81,7 +83,7 @@ Stop correctWhileItHelps(Attempt& attempt, Driver& driver, Method method, Index 
         const bool interrupted = stop == Stop::limit || stop == Stop::cancelled;
         const bool helped = attempt.correct(
             firstGoalMet || (interrupted && (method == Method::cg || method == Method::lsmr)));
-        if (interrupted || stop == Stop::indefinite || stop == Stop::inconsistent ||
+        if (interrupted || stop == Stop::indefinite || stop == Stop::inconsistent || stop == Stop::diverged ||
             !(helped || firstGoalMet))
             break;
         stop = Stop::limit;
@@ -90,7 +92,8 @@ Stop correctWhileItHelps(Attempt& attempt, Driver& driver, Method method, Index 
 }
 
 Stop iterate(Attempt& attempt, const Recipe& recipe, bool lastResort) {
-    attempt.begin(recipe.method, recipe.preconditioning, describeRecipe(recipe));
+    attempt.begin(recipe.method, isSplitting(recipe.method) ? Preconditioning::none : recipe.preconditioning,
+                  describeRecipe(recipe));
     const Index before = attempt.report.iterations;
     std::optional<Stop> stop;
     try {

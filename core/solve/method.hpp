@@ -13,6 +13,7 @@ enum class Stop : std::uint8_t {
     breakdown,
     indefinite,
     inconsistent,
+    diverged,
     stagnated,
     cancelled
 };
@@ -106,6 +107,9 @@ public:
 
     /// Brings d up to date.
     virtual void finish() {}
+
+    /// Lets steps go on after finish(), once d is again what it was before.
+    virtual void resume() {}
 };
 
 } // namespace nonzero

@@ -19,4 +19,11 @@ double parseDamping(std::string_view text) {
     return damping;
 }
 
+double parseOmega(std::string_view text) {
+    const double omega = parseReal(text);
+    if (omega <= 0 || omega >= 2)
+        throw InputError("omega must lie between 0 and 2, not " + quote(text));
+    return omega;
+}
+
 } // namespace nonzero

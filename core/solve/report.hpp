@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/progress.hpp"
 #include "core/solve/options.hpp"
 
 #include <span>
@@ -73,6 +74,16 @@ public:
 
     /// Whether a newer system waits. Iterations then end, unless they look like ending soon anyway.
     virtual bool superseded() { return false; }
+};
+
+/// Ends a solve when that progress is cancelled.
+class Canceller : public SolveObserver {
+public:
+    explicit Canceller(const Progress& progress) : progress_(progress) {}
+    bool cancelled() override { return progress_.cancelled(); }
+
+private:
+    const Progress& progress_;
 };
 
 } // namespace nonzero

@@ -70,6 +70,10 @@ public:
     /// For corrections that are computed on the host: r / ‖r‖, and d.
     virtual Dense unitResidual() = 0;
     virtual void setCorrection(const Dense& d) = 0;
+    virtual Dense correction() = 0;
+
+    /// M⁻¹ v, after setUp().
+    virtual Dense preconditioned(const Dense& vector) = 0;
 
 private:
     Experience experience_;

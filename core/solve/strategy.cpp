@@ -57,6 +57,10 @@ std::vector<Recipe> candidatesFor(const Facts& facts, const SolveOptions& option
         const bool given = !automatic && options.preconditioning != Preconditioning::automatic;
         return {{Method::lsmr, given ? options.preconditioning : Preconditioning::none, options.restart}};
     }
+    if (isSplitting(options.method))
+        return {{options.method,
+                 options.method == Method::jacobi ? Preconditioning::jacobi : Preconditioning::sweep, 0,
+                 options.method == Method::sor ? options.omega : 1}};
     std::vector<Recipe> recipes;
     for (const Preconditioning kind : preconditionersFor(facts, options))
         for (const Method method : methodsFor(facts, options, kind))
@@ -74,6 +78,8 @@ std::string objectionTo(const Recipe& recipe, const Facts& facts, const SolveOpt
         return "Only LSMR and a direct solve take a damping.";
     if (recipe.method != Method::direct && !facts.shape.square())
         return std::format("{} needs a square matrix, and this one is not.", method);
+    if (isSplitting(recipe.method) && facts.rows.zeroDiagonals > 0)
+        return std::format("{} divides by the diagonal, and this one has zeros.", method);
     if (recipe.hermitian() && !facts.hermitian())
         return std::format("{} needs a {} matrix, and this one is not.", method,
                            facts.complex ? "Hermitian" : "symmetric");
@@ -81,6 +87,8 @@ std::string objectionTo(const Recipe& recipe, const Facts& facts, const SolveOpt
 }
 
 std::string describePreconditioner(const Recipe& recipe) {
+    if (isSplitting(recipe.method))
+        return rowOf(methods, recipe.method).title;
     return recipe.preconditioning == Preconditioning::ilu && recipe.hermitian()
                ? "IC(0)"
                : rowOf(preconditionings, recipe.preconditioning).title;
@@ -90,7 +98,9 @@ std::string describeRecipe(const Recipe& recipe) {
     std::string words = rowOf(methods, recipe.method).title;
     if (recipe.method == Method::gmres)
         words += std::format("({})", recipe.restart);
-    if (recipe.preconditioning != Preconditioning::none)
+    if (recipe.method == Method::sor)
+        words += std::format("({})", recipe.omega);
+    if (recipe.preconditioning != Preconditioning::none && !isSplitting(recipe.method))
         words += " with " + describePreconditioner(recipe);
     return words;
 }

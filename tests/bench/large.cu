@@ -218,8 +218,8 @@ SnapshotPointer throughFile(const std::string& source) {
     saveMatrix(openSystem(source).snapshot, path);
     const std::size_t before = residentBytes();
     const auto graph = std::make_shared<const Snapshot>(openSystem(path).snapshot);
-    print("\nRead from {} of adjacency lists, {} takes {} of host memory.", formatBytes(file_size(path)), source,
-          formatBytes(residentBytes() - before));
+    print("\nRead from {} of adjacency lists, {} takes {} of host memory.", formatBytes(file_size(path)),
+          source, formatBytes(residentBytes() - before));
     std::filesystem::remove(path);
     return graph;
 }

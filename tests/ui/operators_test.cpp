@@ -102,6 +102,16 @@ private slots:
         Person::waitFor("the save", [&] { return !person.document().modified(); });
         VERIFY_CONTAINS(contentsOf(scratch.path("mine.formula")), "d = 8\n");
 
+        editor.appendPlainText("rhs = d");
+        QVERIFY(person.document().modified() && !person.find("slider-d").isEnabled());
+        editor.setFocus();
+        Person::press(QKeySequence::Save);
+        Person::waitFor("the second save", [&] { return !person.document().modified(); });
+        VERIFY_CONTAINS(contentsOf(scratch.path("mine.formula")), "rhs = d");
+        person.enter("parameter-d", "3");
+        QCOMPARE_LT(relativeError(toEigen(*person.settle()->answer.x), DenseVector::Constant(40, 0.75)),
+                    1e-8);
+
         QTest::mouseClick(&person.find("store"), Qt::LeftButton);
         QCOMPARE(person.settle()->answer.residency.holding, Holding::resident);
         person.document().history().undo();

@@ -106,6 +106,7 @@ QLayout* BlockPanel::makeTabs(EntriesModel& entries) {
         count->clear();
         entries.setWatched(tab == 1);
     });
+    connect(&view_, &View::entriesPicked, tabs, [tabs] { tabs->setCurrentIndex(1); });
     connect(&entries, &EntriesModel::counted, count, &QLabel::setText);
     connect(symmetric, &QCheckBox::clicked, &view_, &View::keepSymmetric);
     connect(&view_, &View::symmetryChanged, this, [=, this] {

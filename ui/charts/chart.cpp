@@ -114,6 +114,37 @@ CsvWriter Chart::csv() {
     return writerOf(text.toStdString());
 }
 
+QCPGraph* Sketch::addLine(const QString& name, const QVector<double>& keys, const QVector<double>& values,
+                          const QPen& pen) {
+    setAutoAddPlottableToLegend(!name.isEmpty());
+    QCPGraph* const graph = addGraph();
+    graph->setName(name);
+    graph->setData(keys, values, true);
+    graph->setPen(pen);
+    return graph;
+}
+
+void Sketch::showLegend(Qt::Alignment corner) {
+    QColor veil = colours().paper;
+    veil.setAlpha(200);
+    legend->setVisible(true);
+    legend->setBrush(veil);
+    legend->setRowSpacing(-4);
+    legend->setMargins({4, 0, 4, 0});
+    legend->setIconSize(18, 14);
+    axisRect()->insetLayout()->setMargins({2, 2, 2, 2});
+    axisRect()->insetLayout()->setInsetAlignment(0, corner);
+}
+
+void makeLogarithmic(QCPAxis& axis) {
+    const auto decades = QSharedPointer<QCPAxisTickerLog>::create();
+    decades->setTickCount(4);
+    axis.setScaleType(QCPAxis::stLogarithmic);
+    axis.setTicker(decades);
+    axis.setNumberFormat("eb");
+    axis.setNumberPrecision(0);
+}
+
 QString CountTicker::getTickLabel(double tick, const QLocale& /*locale*/, QChar /*format*/,
                                   int /*precision*/) {
     const auto count = std::llround(tick);

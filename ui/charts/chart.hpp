@@ -46,6 +46,34 @@ private:
     bool stale_ = true;
 };
 
+/// A chart that a function draws, on axes that start out plain each time.
+class Sketch final : public Chart {
+public:
+    Sketch(const char* objectName, const QString& title, std::function<void(Sketch&)> draw)
+        : Chart(objectName, title, 110), draw_(std::move(draw)) {}
+
+    using Chart::invalidate;
+
+    /// With an entry in the legend, if it has a name.
+    QCPGraph* addLine(const QString& name, const QVector<double>& keys, const QVector<double>& values,
+                      const QPen& pen);
+
+    /// In one of the corners.
+    void showLegend(Qt::Alignment corner);
+
+protected:
+    void rebuild() override {
+        clearItems();
+        draw_(*this);
+    }
+
+private:
+    std::function<void(Sketch&)> draw_;
+};
+
+/// With a tick for some powers of ten.
+void makeLogarithmic(QCPAxis& axis);
+
 /// Whole numbers, as 250, 40 k or 2.5 M.
 class CountTicker final : public QCPAxisTicker {
 protected:

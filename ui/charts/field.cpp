@@ -6,6 +6,17 @@
 
 namespace nonzero::ui {
 
+Field Field::of(const QString& name, const std::shared_ptr<const Dense>& values) {
+    Field field;
+    field.name = name;
+    field.indexName = FieldChart::tr("unknown");
+    field.ofAnswer = false;
+    field.values = values;
+    if (values)
+        field.parts = std::make_shared<const std::vector<Envelope>>(Envelope::partsOf(values));
+    return field;
+}
+
 FieldChart::FieldChart(const char* objectName, const QString& title) : Chart(objectName, title, 110) {
     connect(this, &QCustomPlot::mousePress, this,
             [this](const QMouseEvent* event) { pressedAt_ = event->position(); });
@@ -33,7 +44,8 @@ void FieldChart::setIndexBase(Index base) {
 }
 
 QString FieldChart::withWarning(const QString& label) const {
-    return field_->values && !trusted_ ? tr("%1 (this x does not solve the system shown)").arg(label) : label;
+    return field_->values && !trusted() ? tr("%1 (this x does not solve the system shown)").arg(label)
+                                        : label;
 }
 
 CsvWriter FieldChart::csv() {

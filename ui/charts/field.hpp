@@ -18,6 +18,10 @@ struct Field {
     std::optional<Index> largest; ///< where, if that is worth naming
     Slice slice;                  ///< may be empty
     Grid grid;
+    bool ofAnswer = true; ///< so that it is only as good as the solve
+
+    /// Of a vector over the unknowns that is no answer, or of none.
+    static Field of(const QString& name, const std::shared_ptr<const Dense>& values);
 };
 
 /// Draws a field, and says which of its values is clicked.
@@ -41,7 +45,7 @@ signals:
 
 protected:
     [[nodiscard]] const Field& field() const { return *field_; }
-    [[nodiscard]] bool trusted() const { return trusted_; }
+    [[nodiscard]] bool trusted() const { return trusted_ || !field_->ofAnswer; }
     [[nodiscard]] Index indexBase() const { return base_; }
     [[nodiscard]] QString withWarning(const QString& label) const;
 

@@ -16,16 +16,15 @@ ResidualChart::ResidualChart(const Document& document, const Solver& solver)
     : Chart("residuals", tr("Residual history"), 110), document_(document), solver_(solver) {
     xAxis->setLabel(tr("iteration"));
     xAxis->setTicker(QSharedPointer<CountTicker>::create());
-    yAxis->setScaleType(QCPAxis::stLogarithmic);
-    const auto decades = QSharedPointer<QCPAxisTickerLog>::create();
-    decades->setTickCount(4);
-    yAxis->setTicker(decades);
-    yAxis->setNumberFormat("eb");
-    yAxis->setNumberPrecision(0);
+    makeLogarithmic(*yAxis);
 
     connect(&document, &Document::replaced, this, [this] {
         runs_.clear();
         invalidate();
+    });
+    connect(&solver, &Solver::optionsChanged, this, [this, ranking = false]() mutable {
+        if (std::exchange(ranking, solver_.rankDamping().has_value()) != solver_.rankDamping().has_value())
+            runs_.clear();
     });
     connect(&solver, &Solver::progressed, this,
             [this](const SolveProgress& progress) { record(progress.ticket, progress.residuals); });

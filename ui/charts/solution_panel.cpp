@@ -9,19 +9,23 @@
 namespace nonzero::ui {
 namespace {
 
-enum class Quantity : std::uint8_t { x, change, residual };
+enum class Quantity : std::uint8_t { x, change, residual, nullVector };
 
-constexpr auto quantities = std::to_array<Choice<Quantity>>({{Quantity::x, "x", "x"},
-                                                             {Quantity::change, "change in x", "Change"},
-                                                             {Quantity::residual, "b − A x", "Residual"}});
+constexpr auto quantities =
+    std::to_array<Choice<Quantity>>({{Quantity::x, "x", "x"},
+                                     {Quantity::change, "change in x", "Change"},
+                                     {Quantity::residual, "b − A x", "Residual"},
+                                     {Quantity::nullVector, "near-null vector", "Near-null"}});
 
 /// For x as a line this costs nothing.
 Field fieldOf(Quantity quantity, const SolvedPointer& solved, const SolvedPointer& earlier,
-              Progress& progress) {
+              const std::shared_ptr<const Dense>& offered, Progress& progress) {
     Field field;
     field.name = rowOf(quantities, quantity).name;
     field.indexName =
         quantity == Quantity::residual ? SolutionPanel::tr("row") : SolutionPanel::tr("unknown");
+    if (quantity == Quantity::nullVector)
+        return Field::of(field.name, offered);
     if (!solved || (quantity == Quantity::change && !earlier) ||
         (quantity == Quantity::residual && solved->answer.ranked))
         return field;
@@ -98,6 +102,25 @@ SolutionPanel::SolutionPanel(View& view, const Solver& solver)
             restore(QString::fromStdString(kept.at("solution")).split(';'));
     });
     followSolver(solver);
+    followFindings();
+}
+
+/// A near-null vector is one matrix's, so it goes with the next edit.
+void SolutionPanel::followFindings() {
+    const auto offer = [this](const std::shared_ptr<const Dense>& vector) {
+        constexpr int last = static_cast<int>(Quantity::nullVector);
+        offered_ = vector;
+        if (!vector && quantity_->currentIndex() == last)
+            quantity_->setCurrentIndex(0);
+        quantity_->removeItem(last);
+        if (vector) {
+            quantity_->addItem(quantities[last].title);
+            quantity_->setCurrentIndex(last);
+        }
+    };
+    offer(nullptr);
+    connect(&view_, &View::nullVectorOffered, this, offer);
+    connect(&view_.document(), &Document::changed, this, [=] { offer(nullptr); });
 }
 
 void SolutionPanel::followSolver(const Solver& solver) {
@@ -167,17 +190,17 @@ void SolutionPanel::prepare() {
     if (outdated_)
         return;
     const Quantity quantity = quantities[quantity_->currentIndex()].id;
-    const auto work = [quantity, solved = shown_, earlier = earlier_,
+    const auto work = [quantity, offered = offered_, solved = shown_, earlier = earlier_,
                        grid = form_->currentIndex() == 1 ? grid_ : std::nullopt,
                        z = depth_->value() - 1](Progress& progress) {
-        Field field = fieldOf(quantity, solved, earlier, progress);
+        Field field = fieldOf(quantity, solved, earlier, offered, progress);
         if (grid && field.values && field.values->shape.rows == grid->indexAt(0, 0, grid->depth)) {
             field.grid = *grid;
             field.slice = sliceOf(*field.values, *grid, z, mostDots);
         }
         return sharedAndFreedAside(std::move(field));
     };
-    if (!shown_ || (quantity == Quantity::x && form_->currentIndex() == 0))
+    if ((!shown_ && !offered_) || (quantity == Quantity::x && form_->currentIndex() == 0))
         return display(work(Progress::unwatched()));
     preparer_.start(work, [this](std::future<std::shared_ptr<const Field>> field) {
         display(field.get());

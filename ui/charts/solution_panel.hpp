@@ -22,6 +22,7 @@ public:
 
 private:
     void followSolver(const Solver& solver);
+    void followFindings();
     void setGrid(std::optional<Grid> grid);
     void restore(const QStringList& settings);
     void takeTypedGrid();
@@ -39,6 +40,7 @@ private:
     std::optional<Grid> grid_;
     SolvedPointer shown_;
     SolvedPointer earlier_;
+    std::shared_ptr<const Dense> offered_;
     int dragShown_ = 0;
     Background preparer_;
     bool outdated_ = false;

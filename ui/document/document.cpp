@@ -59,8 +59,13 @@ Document::~Document() {
 }
 
 bool Document::modified() const {
-    return !settled() || loaded_.typed ||
+    return !settled() || loaded_.typed || holdsUnsavedDraft() ||
            (snapshot_ && (!snapshot_->sharesMatrix(*saved_) || holdsUnsavedB()));
+}
+
+void Document::setDraft(const QString& text) {
+    if (std::exchange(draft_, text) != text)
+        emit modifiedChanged();
 }
 
 bool Document::holdsUnsavedB() const {
@@ -75,6 +80,10 @@ bool Document::edited(Index row, Index column) const {
 void Document::replace(Loaded loaded) {
     resolver_.drop();
     loaded_ = std::move(loaded);
+    const auto& settings = loaded_.workspace.view;
+    if (!reloading_)
+        draft_ = settings.contains(draftKey) ? QString::fromStdString(settings.at(draftKey)) : QString();
+    savedDraft_.clear();
     snapshot_ = saved_ = loaded_.snapshot;
     present_ = std::make_shared<Revision>(snapshot_, nullptr, nullptr);
     dragBase_.reset();
@@ -110,7 +119,8 @@ std::optional<std::vector<Step>> Document::stepsAfterSource() const {
     for (int k = 0; k < history_.index(); ++k) {
         const auto& command = dynamic_cast<const Command&>(*history_.command(k));
         const Edit& first = command.step()->front();
-        if (k < inFile && (first.verb == Verb::pin || first.text == "row-sums"))
+        if (k < inFile &&
+            (first.verb == Verb::pin || first.verb == Verb::equilibrate || first.text == "row-sums"))
             return std::nullopt;
         if (!command.changedNothing() && (k >= inFile || !first.changesOnlyA()))
             left.push_back(command.step());
@@ -160,6 +170,7 @@ void Document::markSaved(const SnapshotPointer& saved, bool withB) {
     if (saved->related(*snapshot_)) {
         saved_ = withB ? saved : sharedAndFreedAside(saved_->with(saved->source()));
         loaded_.typed = false;
+        savedDraft_ = withB ? draft_ : savedDraft_;
     }
     emit modifiedChanged();
 }

@@ -31,6 +31,13 @@ public:
 
     [[nodiscard]] bool holdsUnsavedB() const;
 
+    /// The text of a formula that has been typed, but not applied. It is unsaved work, which a workspace
+    /// keeps.
+    static constexpr const char* draftKey = "formula-draft";
+    [[nodiscard]] const QString& draft() const { return draft_; }
+    [[nodiscard]] bool holdsUnsavedDraft() const { return !draft_.isEmpty() && draft_ != savedDraft_; }
+    void setDraft(const QString& text);
+
     /// During replaced(): whether it is the same file again.
     [[nodiscard]] bool reloading() const { return reloading_; }
 
@@ -101,6 +108,8 @@ private:
     RevisionPointer dragBase_;
     int drags_ = 0;
     bool pushing_ = false;
+    QString draft_;
+    QString savedDraft_;
     Step wayBack_;
     bool reloading_ = false;
     Index indexBase_ = 1;

@@ -26,11 +26,7 @@ Solver::Solver(Document& document, EngineFactory factory)
         const Loaded& loaded = document_.loaded();
         if (!loaded.workspacePath.isEmpty()) {
             options_ = loaded.workspace.solving;
-            const auto& settings = loaded.workspace.view;
-            rankDamping_.reset();
-            if (settings.contains(rankDampingKey))
-                rankDamping_ = std::clamp(QString::fromStdString(settings.at(rankDampingKey)).toDouble(), 0.0,
-                                          std::nextafter(1.0, 0.0));
+            rankDamping_ = loaded.workspace.rankDamping;
         } else if (!loaded.snapshot->shape().square() || loaded.snapshot->complex() ||
                    loaded.snapshot->formula()) {
             rankDamping_.reset();

@@ -13,9 +13,6 @@ struct Solved {
     std::vector<Envelope> parts; ///< of x: real, and imaginary if it is complex; none without an x
 };
 
-/// Among a workspace's view settings.
-inline constexpr const char* rankDampingKey = "pagerank-damping";
-
 using SolvedPointer = std::shared_ptr<const Solved>;
 
 /// Has the worker solve every snapshot of the document, and turns what it says into signals on the GUI

@@ -1,15 +1,39 @@
 #include "ui/document/view.hpp"
 
 #include "core/io/edit_line.hpp"
+#include "core/study/fill.hpp"
 
 namespace nonzero::ui {
 
 View::View(Document& document) : document_(document) {
     connect(&document, &Document::replaced, this, &View::reset);
-    connect(&document, &Document::changed, this, &View::sceneChanged);
+    connect(&document, &Document::changed, this, &View::refill);
+}
+
+/// Ends in sceneChanged().
+void View::refill() {
+    filler_.drop();
+    filled_ = nullptr;
+    if (colouring_ == Colouring::fill) {
+        const auto work = [system = document_.snapshot(), ordering = ordering_](Progress& progress) {
+            return sharedAndFreedAside(filledPattern(*system, *ordering, progress));
+        };
+        filler_.start(work, [this](std::future<SnapshotPointer> result) {
+            try {
+                filled_ = result.get();
+            } catch (const std::exception& error) {
+                colouring_ = Colouring::value;
+                emit document_.refused(tr("The fill is not shown: %1.").arg(messageOf(error)));
+            }
+            emit sceneChanged();
+        });
+    }
+    emit sceneChanged();
 }
 
 Scene View::scene() const {
+    if (colouring_ == Colouring::fill)
+        return {document_.snapshot(), filled_ ? filled_ : document_.snapshot(), ordering_, colouring_};
     return {document_.snapshot(), reference_ ? reference_ : document_.loaded().snapshot, ordering_,
             colouring_};
 }
@@ -24,10 +48,11 @@ void View::reset() {
     orderer_.drop();
     ordering_ = std::make_shared<const Ordering>();
     aimed_.reset();
-    colouring_ = colouring_ == Colouring::difference ? Colouring::value : colouring_;
+    colouring_ = colouring_ >= Colouring::difference ? Colouring::value : colouring_;
     reference_ = nullptr;
     selection_ = visible_ = everything();
     condition_.clear();
+    picked_ = {};
     range_ = document_.loaded().facts.rows;
     keepSymmetric(document_.loaded().symmetry != Mirror::none);
     emit orderChanged();
@@ -73,8 +98,30 @@ void View::restore(const std::map<std::string, std::string>& settings) {
 
 void View::select(Block block) {
     requireInside(block, document_.snapshot()->shape());
-    if (std::exchange(selection_, block) != block)
+    const bool wasPicked = std::exchange(picked_, {}) != Filter();
+    if (wasPicked)
+        condition_.clear();
+    if (std::exchange(selection_, block) != block || wasPicked)
         emit selectionChanged();
+}
+
+void View::pick(const Filter& entries) {
+    selection_ = everything();
+    if (ordering_->natural() && !entries.rows.runs().empty())
+        selection_.rows = entries.rows.hull();
+    if (ordering_->natural() && !entries.columns.runs().empty())
+        selection_.columns = entries.columns.hull();
+    picked_ = {entries.rows, entries.columns};
+    condition_ = entries.condition;
+    emit selectionChanged();
+    emit entriesPicked();
+    // Of whole rows or columns, the part on the diagonal is likely to matter.
+    const Block all = everything();
+    const bool square = all.rows == all.columns;
+    const Block sight{square && selection_.rows == all.rows ? selection_.columns : selection_.rows,
+                      square && selection_.columns == all.columns ? selection_.rows : selection_.columns};
+    sight.rows.size() <= 5 && sight.columns.size() <= 5 ? reveal({sight.rows.begin, sight.columns.begin})
+                                                        : emit revealed(sight, sight == all ? 1 : 0.8);
 }
 
 void View::setCondition(const std::string& condition) {
@@ -112,7 +159,7 @@ void View::goToRow(Index row) {
 
 void View::setColouring(Colouring colouring) {
     colouring_ = colouring;
-    emit sceneChanged();
+    refill();
 }
 
 void View::compareWith(SnapshotPointer other) {
@@ -133,13 +180,14 @@ void View::reorder(Order order, bool keepSelection) {
             ordering_ = result.get();
             aimed_.reset();
             selection_ = keepSelection ? selection_ : everything();
+            picked_ = {};
             document_.endDrag();
         } catch (const std::exception& error) {
             emit document_.refused(tr("The order stays as it was: %1.").arg(messageOf(error)));
         }
         emit orderChanged();
         emit selectionChanged();
-        emit sceneChanged();
+        refill();
     });
 }
 
@@ -176,6 +224,14 @@ Edit View::editOfSelection(Verb verb, Complex operand) const {
 Edit View::editOfPart(Block block, Verb verb, Complex operand) const {
     Edit edit = editOf(block, verb, operand);
     edit.filter.condition = condition_;
+    if (block == selection_ && picked_ != Filter())
+        edit.filter = {picked_.rows, picked_.columns, condition_};
+    for (const auto& [list, range] :
+         {std::pair(&edit.filter.rows, &edit.block.rows), {&edit.filter.columns, &edit.block.columns}})
+        if (!list->runs().empty()) { // as a line of a script would say it
+            *range = list->hull();
+            *list = list->runs().size() > 1 ? *list : IndexList();
+        }
     edit.creates =
         verb <= Verb::add && condition_.empty() && block.rows.size() == 1 && block.columns.size() == 1;
     return edit;

@@ -27,10 +27,15 @@ public:
     [[nodiscard]] const std::string& condition() const { return condition_; }
     [[nodiscard]] bool keepsSymmetric() const { return keepsSymmetric_; }
     Background& orderer() { return orderer_; }
+    Background& filler() { return filler_; }
 
     /// These two throw InputError.
     void select(Block block);
     void setCondition(const std::string& condition);
+
+    /// Selects the entries that a filter takes, until the next selection, and brings them into sight.
+    void pick(const Filter& entries);
+    [[nodiscard]] const Filter& picked() const { return picked_; }
 
     /// Selects a cell, or a whole row, and brings it into sight.
     void goTo(Cell cell);
@@ -72,6 +77,9 @@ signals:
     void selectionChanged();
     void symmetryChanged();
     void rangeChanged();
+    void entriesPicked();
+    /// A vector over the unknowns, to be drawn like a solution.
+    void nullVectorOffered(std::shared_ptr<const nonzero::Dense> vector);
     /// The block should take this share of the canvas.
     void revealed(nonzero::Block block, double share);
 
@@ -81,11 +89,14 @@ private:
     void restore(const std::map<std::string, std::string>& settings);
     void reorder(Order order, bool keepSelection);
     void reveal(Cell places);
+    void refill();
 
     Document& document_;
     OrderingPointer ordering_ = std::make_shared<const Ordering>();
     Colouring colouring_ = Colouring::value;
     SnapshotPointer reference_;
+    SnapshotPointer filled_; ///< for the present matrix and order; null until it is known
+    Filter picked_;
     RowSummary range_;
     std::map<std::string, std::string> notes_;
     Block selection_;
@@ -95,6 +106,7 @@ private:
     mutable std::optional<std::pair<Block, Edit>>
         aimed_; ///< the last editOf, whose lists took a pass to make
     Background orderer_;
+    Background filler_;
 };
 
 } // namespace nonzero::ui

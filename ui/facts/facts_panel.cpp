@@ -7,9 +7,14 @@
 
 namespace nonzero::ui {
 
-FactsPanel::FactsPanel(const Document& document)
-    : document_(document), variable_(new QComboBox), format_(plainLabel()), overrides_(new QToolButton),
-      table_(new QGridLayout) {
+FactsPanel::FactsPanel(const Document& document, Examiner& examiner)
+    : document_(document), examiner_(examiner), variable_(new QComboBox), format_(plainLabel()),
+      overrides_(new QToolButton), table_(new QGridLayout), estimate_(new QToolButton),
+      lengths_(new HistogramStrip(tr("row lengths"), lengthsLabel)),
+      magnitudes_(new HistogramStrip(tr("magnitudes"), magnitudesLabel)) {
+    estimate_->setObjectName("estimate");
+    estimate_->setText(tr("Estimate the condition"));
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     variable_->setObjectName("variable");
     variable_->setAccessibleName(tr("Which matrix of the file"));
     variable_->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -29,10 +34,12 @@ FactsPanel::FactsPanel(const Document& document)
     column->addWidget(variable_);
     column->addWidget(format_);
     column->addLayout(table_);
-    column->addWidget(overrides_);
+    for (QWidget* part : std::initializer_list<QWidget*>{estimate_, lengths_, magnitudes_, overrides_}) {
+        column->addWidget(part);
+        part->hide();
+    }
     column->addStretch(1);
     variable_->hide();
-    overrides_->hide();
 
     connect(&document, &Document::replaced, this, &FactsPanel::showOrigin);
     connect(overrides_, &QToolButton::clicked, this, &FactsPanel::overridesWanted);
@@ -42,19 +49,10 @@ FactsPanel::FactsPanel(const Document& document)
             emit variableChosen(name);
     });
 
-    pause_.setSingleShot(true);
-    pause_.setInterval(150);
-    connect(&pause_, &QTimer::timeout, this, &FactsPanel::analyse);
-    connect(&document, &Document::changed, this, [this] {
-        analyser_.drop();
-        if (document_.snapshot()->sharesMatrix(*document_.loaded().snapshot)) {
-            pause_.stop();
-            display(document_.loaded().facts);
-        } else {
-            pause_.start();
-            for (const auto& line : lines_)
-                setTone(*line.second, Tone::muted);
-        }
+    connect(estimate_, &QToolButton::clicked, &examiner, &Examiner::estimate);
+    connect(&examiner, &Examiner::changed, this, &FactsPanel::follow);
+    connect(&examiner, &Examiner::failed, this, [this](const QString& message) {
+        display(document_.loaded().facts, {{"Not examined", message.toStdString()}});
     });
 }
 
@@ -70,18 +68,30 @@ void FactsPanel::showOrigin() {
         origin += ": " + fontMetrics().elidedText(QString::fromStdString(listSome(*labels, 3)),
                                                   Qt::ElideMiddle, 200);
     format_->setText(origin);
+    display(loaded.facts, {});
+    for (QWidget* part : std::initializer_list<QWidget*>{estimate_, lengths_, magnitudes_})
+        part->hide();
 }
 
-void FactsPanel::analyse() {
-    analyser_.start(
-        [system = document_.snapshot()](Progress& progress) { return computeFacts(*system, progress); },
-        [this](std::future<Facts> facts) { display(facts.get()); });
+void FactsPanel::follow() {
+    const auto& result = examiner_.result();
+    if (!result) {
+        if (!document_.snapshot()->sharesMatrix(*document_.loaded().snapshot))
+            for (const auto& line : lines_)
+                setTone(*line.second, Tone::muted);
+        return;
+    }
+    display(result->facts, describeExamination(*result));
+    estimate_->setVisible(!result->estimates && result->facts.rows.largest > 0);
+    lengths_->display(result->lengths);
+    magnitudes_->display(result->magnitudes);
 }
 
-void FactsPanel::display(const Facts& facts) {
+void FactsPanel::display(const Facts& facts, const std::vector<FactLine>& more) {
     emit analysed(facts.rows);
     auto shown = describeSize(*document_.snapshot());
     std::ranges::move(describeFacts(facts), std::back_inserter(shown));
+    shown.insert(shown.end(), more.begin(), more.end());
     for (auto row = static_cast<int>(lines_.size()); row < std::ssize(shown); ++row) {
         const auto [label, value] = lines_.emplace_back(plainLabel({}, Tone::muted), plainLabel());
         label->setAlignment(Qt::AlignTop);

@@ -1,22 +1,22 @@
 #pragma once
 
-#include "ui/document/document.hpp"
+#include "ui/document/examiner.hpp"
+#include "ui/facts/histogram_strip.hpp"
 
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLabel>
 #include <QScrollArea>
-#include <QTimer>
 #include <QToolButton>
 
 namespace nonzero::ui {
 
-/// Facts about the matrix. They cost a pass over it, so after edits they wait for a pause, greyed.
+/// Facts about the matrix. After an edit they are greyed until it has been examined again.
 class FactsPanel : public QScrollArea {
     Q_OBJECT
 
 public:
-    explicit FactsPanel(const Document& document);
+    FactsPanel(const Document& document, Examiner& examiner);
 
 signals:
     void variableChosen(const QString& name);
@@ -25,17 +25,19 @@ signals:
 
 private:
     void showOrigin();
-    void analyse();
-    void display(const Facts& facts);
+    void follow();
+    void display(const Facts& facts, const std::vector<FactLine>& more);
 
     const Document& document_;
+    const Examiner& examiner_;
     QComboBox* variable_;
     QLabel* format_;
     QToolButton* overrides_;
     QGridLayout* table_;
     std::vector<std::pair<QLabel*, QLabel*>> lines_; ///< labels and values; those not needed are hidden
-    QTimer pause_;
-    Background analyser_;
+    QToolButton* estimate_;
+    HistogramStrip* lengths_;
+    HistogramStrip* magnitudes_;
 };
 
 } // namespace nonzero::ui

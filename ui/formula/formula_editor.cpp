@@ -1,5 +1,6 @@
 #include "ui/formula/formula_editor.hpp"
 
+#include "core/base/numbers.hpp"
 #include "core/base/units.hpp"
 #include "core/formula/computed_matrix.hpp"
 #include "ui/theme/theme.hpp"
@@ -40,11 +41,15 @@ FormulaEditor::FormulaEditor() {
         checker_.drop();
         setExtraSelections({});
         pause_.start();
+        emit typed();
     });
 }
 
 void FormulaEditor::replaceText(const QString& text) {
     if (text != toPlainText()) {
+        const QSignalBlocker quietly(this);
+        setExtraSelections({});
+        checker_.drop();
         QTextCursor all = textCursor();
         const int place = all.position();
         all.select(QTextCursor::Document);
@@ -55,16 +60,19 @@ void FormulaEditor::replaceText(const QString& text) {
     given_ = toPlainText();
     pause_.stop();
     emit checked({}, true);
+    emit typed();
 }
 
 void FormulaEditor::check() {
     const std::string text = toPlainText().toStdString();
     const auto work = [text](Progress& progress) {
         const ComputedPointer matrix = ComputedMatrix::of(text, progress);
+        const auto& unused = matrix->definition().unused;
         const bool hasB = matrix->rightHandSide() != nullptr;
-        return std::format("{} × {}, with {}{}", formatCount(matrix->shape().rows),
+        return std::format("{} × {}, with {}{}{}", formatCount(matrix->shape().rows),
                            formatCount(matrix->shape().columns),
-                           formatCount(matrix->entries(), "entry", "entries"), hasB ? " and its own b" : "");
+                           formatCount(matrix->entries(), "entry", "entries"), hasB ? " and its own b" : "",
+                           unused.empty() ? "" : "; nothing uses " + listSome(unused, 3));
     };
     checker_.start(work, [=, this](std::future<std::string> verdict) {
         try {

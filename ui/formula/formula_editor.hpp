@@ -21,6 +21,8 @@ public:
     [[nodiscard]] bool typedIn() const { return toPlainText() != given_; }
 
 signals:
+    void typed();
+
     /// Says what the operator is, or what is wrong.
     void checked(const QString& verdict, bool sound);
 

@@ -62,6 +62,10 @@ FormulaPanel::FormulaPanel(Document& document)
     connect(&document, &Document::replaced, this, &FormulaPanel::makeSliders);
     connect(&document, &Document::changed, this, &FormulaPanel::follow);
     editor_->replaceText(exampleText("shifting-band.formula"));
+    connect(editor_, &FormulaEditor::typed, this, [=, this] {
+        document_.setDraft(editor_->typedIn() ? editor_->toPlainText() : QString());
+        scroll->setEnabled(!editor_->typedIn()); // the text would not follow a slider
+    });
 }
 
 QPushButton* FormulaPanel::examplesButton() {
@@ -80,9 +84,13 @@ void FormulaPanel::makeSliders() {
     while (sliders_->rowCount() > 0)
         sliders_->removeRow(0);
     const ComputedPointer formula = document_.loaded().snapshot->formula();
+    const QString draft = document_.draft();
+    editor_->replaceText(formula ? QString::fromStdString(formula->text())
+                                 : exampleText("shifting-band.formula"));
+    if (!draft.isEmpty())
+        editor_->setPlainText(draft);
     if (!formula)
         return;
-    editor_->replaceText(QString::fromStdString(formula->text()));
     const auto& parameters = formula->definition().parameters;
     for (std::size_t number = 0; number < parameters.size(); ++number) {
         QWidget* const control =

@@ -39,6 +39,7 @@ ParameterSlider::ParameterSlider(Document& document, std::size_t number)
     slider_->setAccessibleName(QString::fromStdString(name_));
     field_->setObjectName(QString::fromStdString("parameter-" + name_));
     field_->setAccessibleName(slider_->accessibleName());
+    field_->setText(QString::fromStdString(formatScalar(parameter.value)));
     field_->setFixedWidth(fontMetrics().averageCharWidth() * 10);
     auto* const row = new QHBoxLayout(this);
     row->setContentsMargins(0, 0, 0, 0);

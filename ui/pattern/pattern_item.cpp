@@ -161,7 +161,29 @@ void PatternItem::drawValues(QPainter& painter) const {
         }
 }
 
+/// As bands of rows and of columns, each at least a few pixels wide.
+void PatternItem::drawPicked(QPainter& painter, const QRectF& canvas) const {
+    const Block visible = viewport_.visibleBlock();
+    QColor tint = colours().accent;
+    tint.setAlpha(50);
+    for (const bool rows : {true, false}) {
+        const auto runs = (rows ? view_.picked().rows : view_.picked().columns).runs();
+        const Range sight = rows ? visible.rows : visible.columns;
+        for (auto run = std::ranges::upper_bound(runs, sight.begin, {}, &Range::end);
+             run != runs.end() && run->begin < sight.end;) {
+            const Range band{run->begin,
+                             std::max(run->end, run->begin + static_cast<Index>(3 / viewport_.cellSize()))};
+            painter.fillRect(
+                viewport_.toPixels(rows ? Block{band, visible.columns} : Block{visible.rows, band}) & canvas,
+                tint);
+            run = std::ranges::upper_bound(run + 1, runs.end(), band.end, {}, &Range::end);
+        }
+    }
+}
+
 void PatternItem::drawSelection(QPainter& painter, const QRectF& canvas) const {
+    if (!dragged && view_.picked() != Filter() && view_.ordering().natural())
+        return drawPicked(painter, canvas);
     const Block block = dragged.value_or(view_.selection());
     const Shape shape = document_.snapshot()->shape();
     if (!dragged && block.rows.size() == shape.rows && block.columns.size() == shape.columns)

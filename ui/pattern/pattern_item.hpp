@@ -36,6 +36,7 @@ private:
     void drawPanels(QPainter& painter, const QRectF& sheet) const;
     void drawGrid(QPainter& painter) const;
     void drawValues(QPainter& painter) const;
+    void drawPicked(QPainter& painter, const QRectF& canvas) const;
     void drawSelection(QPainter& painter, const QRectF& canvas) const;
 
     const View& view_;

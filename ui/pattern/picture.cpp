@@ -1,5 +1,7 @@
 #include "ui/pattern/picture.hpp"
 
+#include "core/analysis/facts.hpp"
+
 namespace nonzero::ui {
 
 Picture Picture::of(const Raster& raster, const RowSummary& rows, Rgb paper) {
@@ -8,6 +10,14 @@ Picture Picture::of(const Raster& raster, const RowSummary& rows, Rgb paper) {
     std::ranges::transform(coloursOf(raster, {raster.scene, rows, raster.binSize, paper}),
                            reinterpret_cast<QRgb*>(image.bits()), [](Rgb colour) { return opaque | colour; });
     return {raster.block, raster.binSize, image};
+}
+
+QImage thumbnailOf(const SnapshotPointer& system, Index side, Rgb paper) {
+    const auto [rows, columns] = system->shape();
+    return Picture::of(
+               rasterise({system}, {{0, rows}, {0, columns}}, groupsOf(std::max(rows, columns), side)),
+               computeFacts(*system).rows, paper)
+        .image;
 }
 
 } // namespace nonzero::ui

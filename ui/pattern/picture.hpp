@@ -15,4 +15,7 @@ struct Picture {
     static Picture of(const Raster& raster, const RowSummary& rows, Rgb paper);
 };
 
+/// All of a matrix, with at most `side` dots a side.
+QImage thumbnailOf(const SnapshotPointer& system, Index side, Rgb paper);
+
 } // namespace nonzero::ui

@@ -41,6 +41,7 @@ RanksPanel::RanksPanel(View& view, const Solver& solver)
     };
     connect(&document_, &Document::replaced, this, forget);
     connect(&solver, &Solver::failed, this, forget);
+    connect(&solver, &Solver::optionsChanged, this, forget);
     connect(&solver, &Solver::answered, this, [this](const SolvedPointer& solved) {
         if (!solved->answer.ranked || !solved->answer.x || solved->answer.report.status == Status::cancelled)
             return;

@@ -13,7 +13,8 @@ QString textOf(Index count) {
 }
 
 QVariant alignmentOf(int column) {
-    return QVariant::fromValue(Qt::AlignVCenter | (column == StandingsModel::node ? Qt::AlignLeft : Qt::AlignRight));
+    return QVariant::fromValue(Qt::AlignVCenter |
+                               (column == StandingsModel::node ? Qt::AlignLeft : Qt::AlignRight));
 }
 
 /// In places or, if the place is the same, in per cent.

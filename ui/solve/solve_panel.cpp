@@ -16,7 +16,7 @@
 
 namespace nonzero::ui {
 
-SolvePanel::SolvePanel(Document& document, Solver& solver)
+SolvePanel::SolvePanel(Document& document, Solver& solver, const Examiner& examiner)
     : document_(document), solver_(solver), method_(comboOf("method", methods)),
       preconditioning_(comboOf("preconditioner", preconditionings)), rightHandSide_(new QComboBox),
       tolerance_(new QLineEdit(QString::number(solver.options().rtol))), damping_(new QLineEdit("0")),
@@ -35,7 +35,7 @@ SolvePanel::SolvePanel(Document& document, Solver& solver)
     details_->setAlignment(Qt::AlignTop);
     details_->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* const scroll = new QScrollArea; // so that a long story does not move the charts
-    scroll->setWidget(details_);
+    scroll->setWidget(makeStory(examiner));
     scroll->setWidgetResizable(true);
     scroll->setFrameShape(QFrame::NoFrame);
     scroll->setFocusPolicy(Qt::NoFocus);
@@ -104,6 +104,34 @@ SolvePanel::SolvePanel(Document& document, Solver& solver)
             [this](const QString& message) { showOutcome(tr("Not solved"), false, message); });
 }
 
+/// The details, and above them, after a failed solve, its likeliest cause.
+QWidget* SolvePanel::makeStory(const Examiner& examiner) {
+    auto* const story = new QWidget;
+    auto* const cause = new Link;
+    cause->setObjectName("cause");
+    cause->hide();
+    auto* const column = new QVBoxLayout(story);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(2);
+    column->addWidget(cause);
+    column->addWidget(details_, 1);
+    const auto follow = [=, this, &examiner] {
+        const auto& result = examiner.result();
+        const SolvedPointer& solved = solver_.solved();
+        const bool failed = solved && !solver_.busy() && !solved->answer.ranked &&
+                            !solved->answer.report.succeeded() &&
+                            solved->answer.report.status != Status::cancelled;
+        cause->setVisible(failed && result && !result->findings.empty());
+        if (!cause->isHidden())
+            cause->setSentence(QString::fromStdString(result->findings[0].sentence), Tone::bad);
+    };
+    connect(&examiner, &Examiner::changed, cause, follow);
+    connect(&solver_, &Solver::busyChanged, cause, follow);
+    connect(cause, &QLabel::linkActivated, this,
+            [this, &examiner] { emit causeChosen(examiner.result()->findings.at(0)); });
+    return story;
+}
+
 void SolvePanel::sendOptions() {
     SolveOptions options = solver_.options();
     std::optional<double> rankDamping = solver_.rankDamping();
@@ -112,12 +140,14 @@ void SolvePanel::sendOptions() {
         if (method_->currentIndex() == std::ssize(methods)) {
             rankDamping = rankDamping ? parseRankDamping(typed) : RankOptions().damping;
         } else {
-            options.method = methods[method_->currentIndex()].id;
+            const Method before = std::exchange(options.method, methods[method_->currentIndex()].id);
+            const bool sameField = !std::exchange(rankDamping, std::nullopt) && before == options.method;
             const bool damped = options.method == Method::lsmr;
             options.preconditioning =
                 damped ? Preconditioning::automatic : preconditionings[preconditioning_->currentIndex()].id;
-            const bool wasRanking = std::exchange(rankDamping, std::nullopt).has_value();
-            options.damping = damped && !wasRanking ? parseDamping(typed) : 0;
+            options.damping = damped && sameField ? parseDamping(typed) : 0;
+            if (options.method == Method::sor && sameField)
+                options.omega = parseOmega(typed);
         }
         options.rtol = parseTolerance(tolerance_->text().trimmed().toStdString());
     } catch (const InputError& error) {
@@ -129,22 +159,26 @@ void SolvePanel::sendOptions() {
         showOptions(options);
 }
 
-/// LSMR and PageRank have a damping in place of a preconditioner.
+/// LSMR and PageRank have a damping in place of a preconditioner, and SOR has ω.
 void SolvePanel::showOptions(const SolveOptions& options) {
     const Method method = options.method;
     const std::optional<double> ranking = solver_.rankDamping();
     method_->setCurrentText(ranking ? tr("PageRank") : rowOf(methods, method).title);
     preconditioning_->setCurrentText(rowOf(preconditionings, options.preconditioning).title);
     tolerance_->setText(QString::fromStdString(formatScalar(options.rtol)));
-    damping_->setText(QString::fromStdString(formatScalar(ranking.value_or(options.damping))));
-    damping_->setToolTip(ranking ? tr("The chance of following a link")
-                                 : tr("λ, for the x that minimises ‖b − A x‖² + λ²‖x‖²"));
+    const bool relaxed = method == Method::sor && !ranking;
+    damping_->setText(
+        QString::fromStdString(formatScalar(ranking.value_or(relaxed ? options.omega : options.damping))));
+    const QString meaning = relaxed ? tr("Between 0 and 2; 1 is Gauss-Seidel")
+                                    : tr("λ, for the x that minimises ‖b − A x‖² + λ²‖x‖²");
+    damping_->setToolTip(ranking ? tr("The chance of following a link") : meaning);
     rightHandSide_->setToolTip(ranking ? tr("How likely a jump is to land on each node") : QString());
-    const bool damped = method == Method::lsmr || ranking;
-    preconditioning_->setEnabled(method != Method::direct);
+    const bool damped = method == Method::lsmr || relaxed || ranking;
+    preconditioning_->setEnabled(method != Method::direct && !isSplitting(method));
     preconditioning_->setVisible(!damped);
     damping_->setVisible(damped);
-    preconditioningLabel_->setText(damped ? tr("Dam&ping") : tr("&Precond."));
+    const QString title = relaxed ? tr("Omega") : tr("Dam&ping");
+    preconditioningLabel_->setText(damped ? title : tr("&Precond."));
     preconditioningLabel_->setBuddy(damped ? static_cast<QWidget*>(damping_) : preconditioning_);
 }
 

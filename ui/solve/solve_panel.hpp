@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/document/solver.hpp"
+#include "ui/document/examiner.hpp"
 
 #include <QWidget>
 
@@ -15,14 +15,16 @@ class SolvePanel : public QWidget {
     Q_OBJECT
 
 public:
-    SolvePanel(Document& document, Solver& solver);
+    SolvePanel(Document& document, Solver& solver, const Examiner& examiner);
 
 signals:
     void rightHandSideFileWanted();
+    void causeChosen(const nonzero::Finding& finding);
 
 private:
     void sendOptions();
     void showOptions(const SolveOptions& options);
+    QWidget* makeStory(const Examiner& examiner);
     void showRightHandSide();
     void showReport(const Answer& answer);
     void showOutcome(const QString& status, bool good, const QString& details);

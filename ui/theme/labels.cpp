@@ -1,5 +1,8 @@
 #include "ui/theme/labels.hpp"
 
+#include "ui/theme/theme.hpp"
+
+#include <QEvent>
 #include <QStyle>
 #include <QVariant>
 
@@ -32,6 +35,27 @@ QLabel* yieldingLabel(const char* objectName, Tone tone) {
     label->setObjectName(objectName);
     label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     return label;
+}
+
+Link::Link() {
+    setWordWrap(true);
+    setTextFormat(Qt::RichText);
+    setTextInteractionFlags(Qt::LinksAccessibleByMouse | Qt::LinksAccessibleByKeyboard);
+}
+
+void Link::setSentence(const QString& sentence, Tone tone) {
+    sentence_ = sentence;
+    tone_ = tone;
+    const QColor& colour = tone == Tone::bad ? colours().bad : colours().ink;
+    setText(QString("<a href=\"#\" style=\"text-decoration: none; color: %1\">%2</a>")
+                .arg((isEnabled() ? colour : colours().muted).name(), sentence.toHtmlEscaped()));
+    setToolTip(tr("Click to select the entries concerned"));
+}
+
+void Link::changeEvent(QEvent* event) {
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::EnabledChange)
+        setSentence(sentence_, tone_);
+    QLabel::changeEvent(event);
 }
 
 } // namespace nonzero::ui

@@ -62,7 +62,7 @@ void Files::open(const QString& source, const ReadOptions& options) {
 }
 
 /// The text shows the sliders' values, so nothing is lost when it replaces a formula that has no other edits.
-void Files::openFormula(const QString& text, bool own) {
+void Files::openFormula(const QString& text, bool own, const Then& then) {
     const auto work = [text](Progress& progress) {
         return Loaded::from(QLatin1String(formulaPrefix) + text, {}, progress);
     };
@@ -74,14 +74,37 @@ void Files::openFormula(const QString& text, bool own) {
                                  std::ranges::all_of(document_.steps(), [](const Step& step) {
                                      return step->front().verb == Verb::parameter;
                                  });
-            if (!revises)
-                return take(loaded);
-            document_.replace(loaded);
-            noteOpened();
+            if (own)
+                document_.setDraft({}); // it is what is being opened
+            if (revises || !document_.snapshot()) {
+                document_.replace(loaded);
+                noteOpened();
+                return then ? then() : void();
+            }
+            take(loaded);
+            if (own && document_.loaded().snapshot != loaded.snapshot) // a question stands in the way
+                document_.setDraft(text);
         } catch (const std::exception& error) {
             emit failed(messageOf(error));
         }
     });
+}
+
+void Files::openCopy(const QString& source, const Then& then) {
+    loader_.start([source](Progress& progress) { return Loaded::from(source, {}, progress); },
+                  [=, this](std::future<Loaded> result) {
+                      try {
+                          whenSafeToLeave([=, this, loaded = result.get()] {
+                              namedFile_.clear();
+                              document_.replace(loaded);
+                              watch_.watch(loaded.source, loaded.stamp);
+                              document_.markSaved(document_.snapshot(), true);
+                              then();
+                          });
+                      } catch (const std::exception& error) {
+                          emit failed(messageOf(error));
+                      }
+                  });
 }
 
 void Files::reload() {

@@ -21,7 +21,10 @@ public:
     void open(const QString& source, const ReadOptions& options = {});
 
     /// Text of the person's `own` counts as unsaved work.
-    void openFormula(const QString& text, bool own);
+    void openFormula(const QString& text, bool own, const Then& then = {});
+
+    /// As open(), but saving never goes back to it, and it is no recent file. `then` follows once it is open.
+    void openCopy(const QString& source, const Then& then);
 
     /// Reads the open file as it is now, and replays the edits on it.
     void reload();

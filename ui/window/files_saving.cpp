@@ -1,4 +1,3 @@
-#include "core/base/numbers.hpp"
 #include "core/io/save.hpp"
 #include "core/matrix/comparing.hpp"
 #include "ui/window/dialogs.hpp"
@@ -43,7 +42,10 @@ QString workspaceFilter() {
 } // namespace
 
 void Files::save(const Then& then) {
-    if (document_.holdsUnsavedB() && !namedFile_.endsWith(workspaceExtension))
+    if (!document_.snapshot() || (document_.holdsUnsavedDraft() && document_.snapshot()->formula()))
+        return openFormula(document_.draft(), true, [=, this] { save(then); });
+    if ((document_.holdsUnsavedB() || document_.holdsUnsavedDraft()) &&
+        !namedFile_.endsWith(workspaceExtension))
         return saveWorkspaceAs(then); // no matrix file would keep it
     if (namedFile_.isEmpty() || (namedFile_.endsWith(".formula") && !document_.snapshot()->formula()))
         return saveAs(then);
@@ -114,8 +116,9 @@ std::optional<Workspace> Files::workspace() const {
     if (workspace) {
         workspace->solving = solver_.options();
         workspace->view = view_.settings();
-        if (const auto damping = solver_.rankDamping())
-            workspace->view[rankDampingKey] = formatScalar(*damping);
+        workspace->rankDamping = solver_.rankDamping();
+        if (!document_.draft().isEmpty())
+            workspace->view[Document::draftKey] = document_.draft().toStdString();
     }
     return workspace;
 }

@@ -4,7 +4,7 @@
 
 namespace nonzero::ui {
 
-/// Picks a generator and its size.
+/// Picks a generator by its thumbnail, and its parameters.
 class GalleryDialog : public QDialog {
     Q_OBJECT
 

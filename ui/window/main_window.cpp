@@ -5,6 +5,7 @@
 #include "ui/charts/solution_panel.hpp"
 #include "ui/charts/timing_chart.hpp"
 #include "ui/facts/facts_panel.hpp"
+#include "ui/facts/findings_panel.hpp"
 #include "ui/formula/formula_panel.hpp"
 #include "ui/lab/lab_panel.hpp"
 #include "ui/pattern/pattern_panel.hpp"
@@ -14,6 +15,7 @@
 #include "ui/window/banner.hpp"
 #include "ui/window/dialogs.hpp"
 #include "ui/window/status_bar.hpp"
+#include "ui/window/studio.hpp"
 
 #include <QDockWidget>
 #include <QDropEvent>
@@ -26,12 +28,14 @@
 namespace nonzero::ui {
 
 MainWindow::MainWindow(EngineFactory factory)
-    : view_(document_), solver_(document_, std::move(factory)), files_(view_, solver_, *this),
-      journal_(document_, [this] { return files_.workspace(); }), comparer_(view_), banner_(new Banner),
-      pattern_(new PatternPanel(view_, solver_)), block_(new BlockPanel(view_, solver_)),
-      solution_(new SolutionPanel(view_, solver_)),
-      status_(new StatusBar(solver_, {&files_.loader(), &files_.saver(), &document_.resolver(),
-                                      &view_.orderer(), &comparer_.job()})) {
+    : view_(document_), solver_(document_, std::move(factory)), examiner_(document_, solver_),
+      files_(view_, solver_, *this), journal_(document_, [this] { return files_.workspace(); }),
+      comparer_(view_), banner_(new Banner), pattern_(new PatternPanel(view_, solver_)),
+      block_(new BlockPanel(view_, solver_)), solution_(new SolutionPanel(view_, solver_)),
+      centre_(new QTabWidget),
+      status_(
+          new StatusBar(solver_, {&files_.loader(), &files_.saver(), &document_.resolver(), &view_.orderer(),
+                                  &comparer_.job(), &view_.filler(), &examiner_.estimator()})) {
     setWindowIcon(applicationIcon());
     setWindowTitle("Nonzero[*]");
     setStatusBar(status_);
@@ -41,7 +45,13 @@ MainWindow::MainWindow(EngineFactory factory)
     column->setContentsMargins(0, 0, 0, 0);
     column->setSpacing(0);
     column->addWidget(banner_);
-    column->addWidget(pattern_, 1);
+    column->addWidget(centre_, 1);
+    centre_->setDocumentMode(true);
+    centre_->setTabBarAutoHide(true);
+    centre_->addTab(pattern_, tr("Pattern"));
+    centre_->setTabsClosable(true);
+    for (const auto side : {QTabBar::LeftSide, QTabBar::RightSide})
+        centre_->tabBar()->setTabButton(0, side, nullptr);
     setCentralWidget(centre);
     resize(QSize(1500, 920).boundedTo(screen()->availableSize() - QSize(0, 30)));
     addDocks();
@@ -56,65 +66,91 @@ MainWindow::MainWindow(EngineFactory factory)
 
 MainWindow::~MainWindow() {
     // The panels must go before the document that they watch.
+    delete studio_;
+    delete status_;
     qDeleteAll(findChildren<QDockWidget*>());
     qDeleteAll(findChildren<QToolBar*>());
-    for (QWidget* const part : std::initializer_list<QWidget*>{centralWidget(), status_, menuBar()})
+    for (QWidget* const part : std::initializer_list<QWidget*>{centralWidget(), menuBar()})
         delete part;
     while (auto* const dialog = findChild<QDialog*>(Qt::FindDirectChildrenOnly))
         delete dialog;
 }
 
+QDockWidget* MainWindow::addDock(Qt::DockWidgetArea area, const char* name, const QString& title,
+                                 QWidget* panel) {
+    auto* const dock = new QDockWidget(title, this);
+    dock->setObjectName(name);
+    dock->setWidget(panel);
+    addDockWidget(area, dock);
+    return dock;
+}
+
 void MainWindow::addDocks() {
-    const auto add = [this](Qt::DockWidgetArea area, const char* name, const QString& title, QWidget* panel) {
-        auto* const dock = new QDockWidget(title, this);
-        dock->setObjectName(name);
-        dock->setWidget(panel);
-        addDockWidget(area, dock);
-        return dock;
-    };
     auto* const history = new QUndoView(&document_.history());
     history->setEmptyLabel(tr("As opened"));
     history->setFrameShape(QFrame::NoFrame);
     history->setUniformItemSizes(true);
     history->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     history->setTextElideMode(Qt::ElideMiddle); // the verb and the operand matter most
-    auto* const facts = new FactsPanel(document_);
+    auto* const facts = new FactsPanel(document_, examiner_);
     connect(facts, &FactsPanel::analysed, &view_, &View::widenRange);
     connect(facts, &FactsPanel::variableChosen, &files_, &Files::openVariable);
     connect(facts, &FactsPanel::overridesWanted, &files_, &Files::askForOverrides);
-    auto* const solve = new SolvePanel(document_, solver_);
+    auto* const solve = new SolvePanel(document_, solver_, examiner_);
     connect(solve, &SolvePanel::rightHandSideFileWanted, &files_, &Files::askForRightHandSide);
 
     setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
-    const QList left{add(Qt::LeftDockWidgetArea, "factsDock", tr("Matrix"), facts),
-                     add(Qt::LeftDockWidgetArea, "historyDock", tr("History"), history)};
+    const QList left{addDock(Qt::LeftDockWidgetArea, "factsDock", tr("Matrix"), facts),
+                     addDock(Qt::LeftDockWidgetArea, "historyDock", tr("History"), history)};
     const QList right{
-        add(Qt::RightDockWidgetArea, "solveDock", tr("Solve"), solve),
-        add(Qt::RightDockWidgetArea, "residualDock", tr("Residual"), new ResidualChart(document_, solver_)),
-        add(Qt::RightDockWidgetArea, "solutionDock", tr("Solution"), solution_),
-        add(Qt::RightDockWidgetArea, "timingDock", tr("Time"), new TimingChart(document_, solver_))};
-    QDockWidget* const bottom = add(Qt::BottomDockWidgetArea, "blockDock", tr("Selection"), block_);
+        addDock(Qt::RightDockWidgetArea, "solveDock", tr("Solve"), solve),
+        addDock(Qt::RightDockWidgetArea, "residualDock", tr("Residual"),
+                new ResidualChart(document_, solver_)),
+        addDock(Qt::RightDockWidgetArea, "solutionDock", tr("Solution"), solution_),
+        addDock(Qt::RightDockWidgetArea, "timingDock", tr("Time"), new TimingChart(document_, solver_))};
+    QDockWidget* const bottom = addDock(Qt::BottomDockWidgetArea, "blockDock", tr("Selection"), block_);
     resizeDocks({left[0], right[0]}, {265, 400}, Qt::Horizontal);
-    resizeDocks(left, {280, 240}, Qt::Vertical);
+    resizeDocks(left, {400, 130}, Qt::Vertical);
     resizeDocks(right, {150, 210, 290, 120}, Qt::Vertical);
     resizeDocks({bottom}, {height() * 33 / 100}, Qt::Vertical);
 
-    // These two come forward when they have something to show.
+    auto* const findings = new FindingsPanel(view_, examiner_);
+    QDockWidget* const findingsDock =
+        addDock(Qt::LeftDockWidgetArea, "findingsDock", tr("Findings"), findings);
+    tabifyDockWidget(left[0], findingsDock);
+    left[0]->raise();
+    connect(findings, &FindingsPanel::counted, findingsDock, [findingsDock](int count) {
+        findingsDock->setWindowTitle(count > 0 ? tr("Findings (%1)").arg(count) : tr("Findings"));
+    });
+    connect(solve, &SolvePanel::causeChosen, this, [=, this](const Finding& finding) {
+        present(*findingsDock, true);
+        FindingsPanel::reveal(view_, finding);
+    });
+    addRareDocks(*left[0], *bottom);
+}
+
+/// These come forward when they have something to show, or are asked for.
+void MainWindow::addRareDocks(QDockWidget& left, QDockWidget& bottom) {
+    studio_ = new Studio(*this, *centre_, bottom, view_, solver_, files_);
+    for (Background* job : studio_->jobs())
+        status_->watch(*job);
     auto* const formula = new FormulaPanel(document_);
-    connect(formula, &FormulaPanel::applied, &files_, &Files::openFormula);
-    formulaDock_ = add(Qt::BottomDockWidgetArea, "formulaDock", tr("Formula"), formula);
-    ranksDock_ = add(Qt::LeftDockWidgetArea, "ranksDock", tr("Ranks"), new RanksPanel(view_, solver_));
-    for (const auto& [under, dock] : {std::pair(bottom, formulaDock_), std::pair(left[0], ranksDock_)}) {
+    connect(formula, &FormulaPanel::applied, this,
+            [this](const QString& text, bool own) { files_.openFormula(text, own); });
+    formulaDock_ = addDock(Qt::BottomDockWidgetArea, "formulaDock", tr("Formula"), formula);
+    ranksDock_ = addDock(Qt::LeftDockWidgetArea, "ranksDock", tr("Ranks"), new RanksPanel(view_, solver_));
+    for (const auto& [under, dock] : {std::pair(&bottom, formulaDock_), std::pair(&left, ranksDock_)}) {
         tabifyDockWidget(under, dock);
         dock->hide();
     }
-    connect(&document_, &Document::replaced, this,
-            [this] { present(*formulaDock_, document_.loaded().snapshot->formula() != nullptr); });
+    connect(&document_, &Document::replaced, this, [this] {
+        present(*formulaDock_, document_.loaded().snapshot->formula() || !document_.draft().isEmpty());
+    });
     connect(&solver_, &Solver::optionsChanged, this,
             [this] { present(*ranksDock_, solver_.rankDamping().has_value()); });
 
     lab_ = new LabPanel(document_, solver_);
-    QDockWidget* const labDock = add(Qt::BottomDockWidgetArea, "labDock", tr("Kernel lab"), lab_);
+    QDockWidget* const labDock = addDock(Qt::BottomDockWidgetArea, "labDock", tr("Kernel lab"), lab_);
     labDock->setFloating(true);
     labDock->resize(QSize(1060, 700).boundedTo(size()));
     labDock->hide();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/document/examiner.hpp"
 #include "ui/window/comparer.hpp"
 #include "ui/window/files.hpp"
 #include "ui/window/journal.hpp"
@@ -14,6 +15,7 @@ class LabPanel;
 class PatternPanel;
 class SolutionPanel;
 class StatusBar;
+class Studio;
 
 /// Owns the document and arranges the panels around it.
 class MainWindow : public QMainWindow {
@@ -37,6 +39,7 @@ public:
     [[nodiscard]] const Journal& journal() const { return journal_; }
     Document& document() { return document_; }
     Solver& solver() { return solver_; }
+    [[nodiscard]] const Examiner& examiner() const { return examiner_; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -45,6 +48,8 @@ protected:
 
 private:
     void addDocks();
+    void addRareDocks(QDockWidget& left, QDockWidget& bottom);
+    QDockWidget* addDock(Qt::DockWidgetArea area, const char* name, const QString& title, QWidget* panel);
     void addMenus();
     void addFileMenu(QToolBar& tools);
     void addEditMenu(QToolBar& tools);
@@ -59,6 +64,7 @@ private:
     Document document_;
     View view_;
     Solver solver_;
+    Examiner examiner_;
     Files files_;
     Journal journal_;
     Comparer comparer_;
@@ -66,6 +72,8 @@ private:
     PatternPanel* pattern_;
     BlockPanel* block_;
     SolutionPanel* solution_;
+    QTabWidget* centre_;
+    Studio* studio_ = nullptr;
     LabPanel* lab_ = nullptr;
     QDockWidget* formulaDock_ = nullptr;
     QDockWidget* ranksDock_ = nullptr;

@@ -10,6 +10,7 @@
 #include "ui/window/main_window.hpp"
 #include "ui/window/recent_files.hpp"
 #include "ui/window/status_bar.hpp"
+#include "ui/window/studio.hpp"
 
 #include <QActionGroup>
 #include <QDockWidget>
@@ -67,6 +68,7 @@ void MainWindow::addMenus() {
     view->addSeparator();
     addViewSettings(*view);
     addSolveMenu(*tools);
+    studio_->fillMenu(*menuBar()->addMenu(tr("Stud&y")));
     patternTools->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     tools->addWidget(patternTools);
 
@@ -180,6 +182,7 @@ void MainWindow::addSolveMenu(QToolBar& tools) {
         dock->activateWindow();
         lab_->refresh();
     }));
+    solve->actions().back()->setObjectName("showLab");
     QAction* const ranking = solve->addAction(tr("&PageRank"), tr("Ctrl+Shift+R"), this, [this](bool wanted) {
         solver_.setOptions(solver_.options(), wanted ? std::optional(RankOptions().damping) : std::nullopt);
     });

@@ -11,9 +11,9 @@
 
 namespace nonzero::ui {
 
-StatusBar::StatusBar(Solver& solver, std::vector<Background*> jobs)
-    : solver_(solver), jobs_(std::move(jobs)), activity_(yieldingLabel("activity", Tone::muted)),
-      progress_(new QProgressBar), cancel_(new QToolButton) {
+StatusBar::StatusBar(Solver& solver, const std::vector<Background*>& jobs)
+    : solver_(solver), activity_(yieldingLabel("activity", Tone::muted)), progress_(new QProgressBar),
+      cancel_(new QToolButton) {
     auto* const device = plainLabel();
     auto* const transfer = plainLabel();
     device->setObjectName("device");
@@ -61,13 +61,17 @@ StatusBar::StatusBar(Solver& solver, std::vector<Background*> jobs)
                              : digitsGained(progress.residuals.back(), solver_.options().rtol));
     });
     connect(&solver, &Solver::busyChanged, this, &StatusBar::followActivity);
-    for (const Background* job : jobs_)
-        connect(job, &Background::busyChanged, this, &StatusBar::followActivity);
+    for (Background* job : jobs)
+        watch(*job);
     poll_.setInterval(60);
     connect(&poll_, &QTimer::timeout, this, [this] {
         if (const Background* job = busyJob())
             showProgress(job->progress()->phase(), job->progress()->fraction());
     });
+}
+
+void StatusBar::watch(Background& job) {
+    connect(jobs_.emplace_back(&job), &Background::busyChanged, this, &StatusBar::followActivity);
 }
 
 Background* StatusBar::busyJob() const {

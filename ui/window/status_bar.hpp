@@ -16,10 +16,13 @@ class StatusBar : public QStatusBar {
 
 public:
     /// Of the jobs that are busy, the first is the one shown; the solver comes after them all.
-    StatusBar(Solver& solver, std::vector<Background*> jobs);
+    StatusBar(Solver& solver, const std::vector<Background*>& jobs);
 
     /// Cancels what is shown.
     void cancel();
+
+    /// Shows this job's progress too, if none that came before is busy.
+    void watch(Background& job);
 
 private:
     [[nodiscard]] Background* busyJob() const;

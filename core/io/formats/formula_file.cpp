@@ -1,3 +1,4 @@
+#include "core/base/numbers.hpp"
 #include "core/io/formats.hpp"
 #include "core/io/output.hpp"
 
@@ -33,6 +34,8 @@ Reading read(Input& input) {
             matrix->shape(), {}, matrix->definition().byRows ? "Formula, by rows" : "Formula, by columns"};
         reading.rightHandSide = matrix->rightHandSide();
         reading.formula = matrix;
+        if (const auto& unused = matrix->definition().unused; !unused.empty())
+            reading.note("nothing uses " + listSome(unused, 5));
         return reading;
     } catch (const formula::Mistake& mistake) {
         if (mistake.length == 0)

@@ -183,6 +183,7 @@ private slots:
                  {"row = k\nvalue = 1 / (j - 7)", ":5: in column j = 7, for k = 0, the value is infinite"},
                  {"row = k\nvalue = max(0, sqrt(2 - j))",
                   "column j = 3, for k = 0, the value is not a number"},
+                 {"row = 0\nvalue = 1e308", "in column j = 0, the terms in row i = 0 overflow"},
                  {"row = i\nvalue = 1", "row cannot depend on i"},
                  {"row = k\nvalue = widht", "\"widht\" is not defined"},
                  {"row = k\nvalue = system(1)", "\"system\" is none of the functions"},

@@ -38,7 +38,7 @@ class MethodsTest : public BackendSuite {
     static void addIterativeMethods() {
         QTest::addColumn<Method>("method");
         for (const auto& method : methods)
-            if (method.id != Method::automatic && method.id != Method::direct && method.id != Method::lsmr)
+            if (method.id > Method::automatic && method.id < Method::lsmr)
                 QTest::newRow(method.name) << method.id;
     }
 

@@ -1,0 +1,185 @@
+#include "core/findings/structure.hpp"
+
+#include "core/base/memory.hpp"
+#include "core/base/parallel.hpp"
+
+#include <numeric>
+
+namespace nonzero {
+namespace {
+
+constexpr Index none = -1;
+
+/// Union-find for all cores at once. A parent is always the lower node, so no cycle can form.
+class Forest {
+public:
+    explicit Forest(Index size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
+
+    Index rootOf(Index node) {
+        for (Index parent = at(node).load(relaxed); parent != node; parent = at(node).load(relaxed)) {
+            const Index grandparent = at(parent).load(relaxed);
+            if (grandparent != parent)
+                at(node).store(grandparent, relaxed);
+            node = grandparent;
+        }
+        return node;
+    }
+
+    void join(Index a, Index b) {
+        for (a = rootOf(a), b = rootOf(b); a != b; a = rootOf(a), b = rootOf(b))
+            if (Index higher = std::max(a, b);
+                at(higher).compare_exchange_weak(higher, std::min(a, b), relaxed))
+                return;
+    }
+
+    Array<Index> roots() && {
+        for (Index& parent : parents_)
+            parent = parents_[parent];
+        return std::move(parents_);
+    }
+
+private:
+    static constexpr auto relaxed = std::memory_order_relaxed;
+    std::atomic_ref<Index> at(Index node) { return std::atomic_ref(parents_[node]); }
+
+    Array<Index> parents_;
+};
+
+struct Lists {
+    std::vector<Index> offsets;
+    std::vector<Index> items;
+
+    [[nodiscard]] std::span<const Index> of(Index line) const {
+        return std::span(items).subspan(offsets[line], offsets[line + 1] - offsets[line]);
+    }
+};
+
+Lists columnsByRow(const Snapshot& system, const Progress& progress) {
+    requireMemory((2 * std::size_t{1} * system.entries() +
+                   6 * std::size_t{1} * std::max(system.shape().rows, system.shape().columns)) *
+                      sizeof(Index),
+                  "finding the structural rank");
+    Lists lists{{0}, {}};
+    lists.items.reserve(system.entries());
+    system.visitRows([&](const auto& a) {
+        for (Index i = 0; i < a.shape().rows; ++i) {
+            progress.check();
+            const auto row = a.row(i);
+            for (Index k = 0; k < row.size; ++k)
+                if (magnitude(row.value(k)) != 0)
+                    lists.items.push_back(row.columns[k]);
+            lists.offsets.push_back(static_cast<Index>(lists.items.size()));
+        }
+    });
+    return lists;
+}
+
+Lists transposed(const Lists& lists, Index width) {
+    Lists other{std::vector<Index>(width + 2), std::vector<Index>(lists.items.size())};
+    for (const Index item : lists.items)
+        ++other.offsets[item + 2];
+    std::partial_sum(other.offsets.begin(), other.offsets.end(), other.offsets.begin());
+    for (Index line = 0; line + 1 < std::ssize(lists.offsets); ++line)
+        for (const Index item : lists.of(line))
+            other.items[other.offsets[item + 1]++] = line;
+    return other;
+}
+
+/// Each pass grows disjoint trees of alternating paths from all free rows at once, breadth first, and flips a
+/// path in each tree that reaches a free column. BTF's search cannot be cancelled, and takes a pass for each
+/// row that stays free.
+void augment(const Lists& edges, std::vector<Index>& columnOf, std::vector<Index>& rowOf,
+             Progress& progress) {
+    std::vector<Index> treeOf(columnOf.size());
+    for (bool grown = true; std::exchange(grown, false);) {
+        std::vector<Index> cameFrom(rowOf.size(), none);
+        std::vector<Index> queue;
+        for (Index i = 0; i < std::ssize(columnOf); ++i)
+            if (columnOf[i] == none)
+                treeOf[queue.emplace_back(i)] = i;
+        progress.report("Matching",
+                        1 - static_cast<double>(queue.size()) / static_cast<double>(columnOf.size()));
+        for (std::size_t next = 0; next < queue.size(); ++next) {
+            const Index i = queue[next];
+            progress.check();
+            for (Index j : edges.of(i)) {
+                if (cameFrom[j] != none || columnOf[treeOf[i]] != none)
+                    continue;
+                cameFrom[j] = i;
+                if (rowOf[j] != none) {
+                    treeOf[queue.emplace_back(rowOf[j])] = treeOf[i];
+                    continue;
+                }
+                for (grown = true; j != none; j = std::exchange(columnOf[cameFrom[j]], +j))
+                    rowOf[j] = cameFrom[j];
+            }
+        }
+    }
+}
+
+/// The lines that alternating paths reach from the free ones, and the items that they pass.
+std::pair<std::vector<Index>, std::vector<Index>> reachOf(const Lists& edges, std::span<const Index> itemOf,
+                                                          std::span<const Index> lineOf) {
+    std::vector<Index> lines;
+    std::vector<Index> items;
+    std::vector<bool> seen(lineOf.size());
+    for (Index line = 0; line < std::ssize(itemOf); ++line)
+        if (itemOf[line] == none)
+            lines.push_back(line);
+    for (std::size_t next = 0; next < lines.size(); ++next)
+        for (const Index item : edges.of(lines[next]))
+            if (!seen[item]) {
+                seen[item] = true;
+                lines.push_back(lineOf[items.emplace_back(item)]);
+            }
+    std::ranges::sort(lines);
+    std::ranges::sort(items);
+    return {lines, items};
+}
+
+} // namespace
+
+Array<Index> componentsOf(const Snapshot& system, Progress& progress) {
+    Forest forest(system.shape().rows);
+    system.visitRows([&](const auto& a) {
+        const auto joinRow = [&](std::size_t i) {
+            const auto row = a.row(static_cast<Index>(i));
+            for (Index k = 0; k < row.size; ++k)
+                if (magnitude(row.value(k)) != 0)
+                    forest.join(static_cast<Index>(i), row.columns[k]);
+        };
+        parallelFor(a.shape().rows, 16 * static_cast<std::size_t>(system.rowsPerTask()), joinRow, progress,
+                    "Examining");
+    });
+    return std::move(forest).roots();
+}
+
+Matching matchingOf(const Snapshot& system, Progress& progress) {
+    const auto [rows, columns] = system.shape();
+    const Index full = std::min(rows, columns);
+    std::vector<Index> columnOf(rows, none);
+    std::vector<Index> rowOf(columns, none);
+    system.visitRows([&](const auto& a) {
+        parallelFor(
+            full, 1 << 14,
+            [&](std::size_t place) {
+                if (const auto i = static_cast<Index>(place); magnitude(a.valueAt(i, i)) != 0)
+                    columnOf[i] = rowOf[i] = i;
+            },
+            progress, "Examining");
+    });
+    const auto rank = [&] { return rows - static_cast<Index>(std::ranges::count(columnOf, none)); };
+    if (rank() == full)
+        return {full, {}, {}};
+    const Lists edges = columnsByRow(system, progress);
+    augment(edges, columnOf, rowOf, progress);
+    Matching found{rank(), {}, {}};
+    if (found.rank < full) {
+        std::tie(found.overdetermined.rows, found.overdetermined.columns) = reachOf(edges, columnOf, rowOf);
+        std::tie(found.underdetermined.columns, found.underdetermined.rows) =
+            reachOf(transposed(edges, columns), rowOf, columnOf);
+    }
+    return found;
+}
+
+} // namespace nonzero

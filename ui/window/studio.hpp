@@ -1,0 +1,53 @@
+#pragma once
+
+#include "ui/window/files.hpp"
+
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QTabWidget>
+
+namespace nonzero::ui {
+
+class LessonPanel;
+class WatchPanel;
+
+/// Brings out the panels for studying a method, and the lessons, whose actions it carries out.
+class Studio : public QObject {
+    Q_OBJECT
+
+public:
+    /// `centre` holds the pattern, and some panels go beside it. Others share the place of `below`.
+    Studio(QMainWindow& window, QTabWidget& centre, QDockWidget& below, View& view, Solver& solver,
+           Files& files);
+
+    void fillMenu(QMenu& menu);
+    void openLesson(const QString& path);
+    [[nodiscard]] const std::vector<Background*>& jobs() const { return jobs_; }
+
+private:
+    struct Page {
+        const char* name;
+        QString title;
+        QString keys;
+        QWidget* panel;
+        QDockWidget* dock; ///< null for one that goes into the centre
+    };
+
+    void show(const QString& name);
+    void perform(const QString& action);
+    void performOne(const QString& verb, const QStringList& words);
+
+    QMainWindow& window_;
+    QTabWidget& centre_;
+    QDockWidget& below_;
+    View& view_;
+    Solver& solver_;
+    Files& files_;
+    WatchPanel* watch_;
+    LessonPanel* lesson_;
+    QDockWidget* lessonDock_;
+    std::vector<Page> pages_;
+    std::vector<Background*> jobs_;
+};
+
+} // namespace nonzero::ui
