@@ -86,7 +86,8 @@ void normalise(Array<double>& ranks) {
     constexpr std::size_t piece = 1 << 14;
     std::vector<double> sums(groupsOf(ranks.size(), piece));
     parallelRanges(ranks.size(), piece, [&](std::size_t begin, std::size_t end) {
-        sums[begin / piece] = std::accumulate(ranks.data() + begin, ranks.data() + end, 0.0);
+        sums[begin / piece] = static_cast<double>(
+            std::accumulate(ranks.data() + begin, ranks.data() + end, 0.0L)); // equal ranks all round one way
     });
     const double sum = std::accumulate(sums.begin(), sums.end(), 0.0);
     parallelRanges(ranks.size(), piece, [&](std::size_t begin, std::size_t end) {

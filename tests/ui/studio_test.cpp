@@ -35,9 +35,7 @@ QStringList play(Person& person, const QString& path) {
     for (int number = 1; const ui::Lesson::Step& step : panel.lesson().steps) {
         for (qsizetype action = 0; action < step.actions.size(); ++action)
             clickLink(person.find<QTextBrowser>("lesson"), QString("do:%1").arg(action));
-        if (step.claims.isEmpty() ||
-            !QTest::qWaitFor([&] { return panel.unmet().isEmpty(); },
-                             qEnvironmentVariableIntValue("NONZERO_PATIENCE") > 0 ? 1500 : 120'000))
+        if (step.claims.isEmpty() || !QTest::qWaitFor([&] { return panel.unmet().isEmpty(); }, 60'000))
             unmet << QString("step %1: %2").arg(number).arg(panel.unmet().join("; "));
         QTest::qWait(220);
         person.settle();
@@ -105,7 +103,7 @@ private slots:
         person.openAndSettle("gallery:poisson2d,100");
         const ui::Examiner& examiner = person.window().examiner();
         Person::waitFor("the findings", [&] { return examiner.result() != nullptr; });
-        QVERIFY(!examiner.result()->estimates);
+        QVERIFY(!examiner.result()->estimates && !person.find("estimate").visibleRegion().isEmpty());
         QTest::mouseClick(&person.find("estimate"), Qt::LeftButton);
         Person::waitFor("the estimates", [&] { return examiner.result()->estimates.has_value(); });
         QCOMPARE_LT(std::fabs(examiner.result()->estimates.value().condition - 4133.6),

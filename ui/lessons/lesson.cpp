@@ -8,6 +8,21 @@
 
 namespace nonzero::ui {
 
+bool Lesson::Claim::holdsIn(const QString& text) const {
+    const QString number = R"((\d(?:[\d,.]*\d)?(?:e[-+]?\d+)?))";
+    const auto valueOf = [](const QRegularExpressionMatch& match) {
+        return match.captured(1).remove(',').toDouble();
+    };
+    const auto rough = QRegularExpression("about " + number).match(words);
+    if (!rough.hasMatch())
+        return text.contains(words, Qt::CaseInsensitive);
+    const auto found =
+        QRegularExpression(QRegularExpression::escape(words.first(rough.capturedStart())) + number +
+                           QRegularExpression::escape(words.sliced(rough.capturedEnd())))
+            .match(text);
+    return found.hasMatch() && std::fabs(valueOf(found) - valueOf(rough)) <= valueOf(rough) / 10;
+}
+
 Lesson Lesson::read(const QString& path) {
     constexpr qint64 longest = 1 << 20;
     QFile file(path);

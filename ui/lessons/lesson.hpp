@@ -10,6 +10,9 @@ struct Lesson {
     struct Claim {
         QString label;
         QString words;
+
+        /// "about 70" stands for any number within a tenth of 70.
+        [[nodiscard]] bool holdsIn(const QString& text) const;
     };
 
     struct Step {

@@ -52,7 +52,8 @@ void LessonPanel::begin(Lesson lesson) {
 
 void LessonPanel::turnTo(qsizetype step) {
     step_ = step;
-    text_->document()->setMarkdown(QString(lesson_.steps[step].markdown).replace("## ", "### "),
+    const QString heading = lesson_.title.isEmpty() ? QString() : "*" + lesson_.title + "*\n\n";
+    text_->document()->setMarkdown(heading + QString(lesson_.steps[step].markdown).replace("## ", "### "),
                                    {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
     text_->moveCursor(QTextCursor::Start);
     back_->setEnabled(step > 0);
@@ -62,10 +63,11 @@ void LessonPanel::turnTo(qsizetype step) {
 
 QStringList LessonPanel::unmet() const {
     QStringList found;
-    for (const auto& [name, words] : lesson_.steps[step_].claims)
-        if (const auto* const label = stage_.findChild<QLabel*>(name);
-            label == nullptr || !label->text().contains(words))
-            found << words + ": " + (label != nullptr ? label->text() : tr("there is no label %1").arg(name));
+    for (const Lesson::Claim& claim : lesson_.steps[step_].claims)
+        if (const auto* const label = stage_.findChild<QLabel*>(claim.label);
+            label == nullptr || !claim.holdsIn(label->text()))
+            found << claim.words + ": " +
+                         (label != nullptr ? label->text() : tr("there is no label %1").arg(claim.label));
     return found;
 }
 

@@ -17,7 +17,7 @@ struct Points {
     QCPScatterStyle style;
 };
 
-void addDiscs(Sketch& chart, std::span<const Disc> discs, std::optional<double> level) {
+void addDiscs(Sketch& chart, std::span<const Disc> discs, std::optional<double> level, double left) {
     QColor tint = colours().muted;
     tint.setAlpha(std::max(4, 40 / static_cast<int>(1 + discs.size() / 8)));
     std::set<std::array<double, 3>> drawn;
@@ -26,7 +26,7 @@ void addDiscs(Sketch& chart, std::span<const Disc> discs, std::optional<double> 
             continue;
         auto* const disc = new QCPItemEllipse(&chart); // owned by the chart
         const double height = level ? 0.38 : radius;
-        disc->topLeft->setCoords(centre.re - radius, level.value_or(centre.im) + height);
+        disc->topLeft->setCoords(std::max(centre.re - radius, left), level.value_or(centre.im) + height);
         disc->bottomRight->setCoords(centre.re + radius, level.value_or(centre.im) - height);
         disc->setPen(QPen(colours().rule, 0));
         disc->setBrush(tint);
@@ -90,7 +90,8 @@ void drawSpectrum(Sketch& chart, const Story& story) {
     });
 
     const auto names = QSharedPointer<QCPAxisTickerText>::create();
-    QCPRange across(0, 0);
+    QCPRange across(HUGE_VAL, HUGE_VAL);
+    across.upper = -HUGE_VAL;
     QCPRange up(0, 0);
     for (double level = 0; const auto& [name, values, style] : sets) {
         QCPGraph* const graph = chart.addLine(name, {}, {}, Qt::NoPen);
@@ -103,18 +104,28 @@ void drawSpectrum(Sketch& chart, const Story& story) {
         }
         names->addTick(level--, name);
     }
+    // A wide, positive spectrum, such as one beside its preconditioned self, needs a logarithmic axis.
+    const bool logarithmic = real && !sets.empty() && across.lower > 0 && across.upper > 300 * across.lower;
+    const double left = logarithmic ? across.lower / 2 : -HUGE_VAL;
+    across.expand(logarithmic ? left : 0);
     for (const auto [centre, radius] : stage.discs) {
-        across.expand({centre.re - radius, centre.re + radius});
+        across.expand({std::max(centre.re - radius, left), centre.re + radius});
         up.expand({centre.im - radius, centre.im + radius});
     }
-    addDiscs(chart, stage.discs, real ? std::optional(0.0) : std::nullopt);
+    addDiscs(chart, stage.discs, real ? std::optional(0.0) : std::nullopt, left);
+    chart.xAxis->setScaleType(QCPAxis::stLinear);
+    chart.xAxis->setTicker(QSharedPointer<QCPAxisTicker>::create());
+    chart.xAxis->setNumberFormat("g");
+    chart.xAxis->setNumberPrecision(6);
+    if (logarithmic)
+        makeLogarithmic(*chart.xAxis);
     chart.showLegend(Qt::AlignRight | Qt::AlignTop);
     chart.legend->setVisible(!real);
     chart.yAxis->setTicker(real ? QSharedPointer<QCPAxisTicker>(names)
                                 : QSharedPointer<QCPAxisTicker>::create());
     chart.xAxis->setLabel(stage.discs.empty() ? tr("Ritz values; the whole spectrum needs at most 400 rows")
                                               : tr("eigenvalues, and Gershgorin's discs"));
-    chart.xAxis->setRange(padded(across));
+    chart.xAxis->setRange(logarithmic ? QCPRange(left, 1.3 * across.upper) : padded(across));
     chart.yAxis->setRange(real ? QCPRange(0.5 - std::max(1.0, static_cast<double>(sets.size())), 0.5)
                                : padded(up));
 }

@@ -59,6 +59,9 @@ MainWindow::MainWindow(EngineFactory factory)
     connectMessages();
     pattern_->setFocus();
 
+    ensurePolished();
+    layout()->activate(); // tabs can be raised only once they exist
+    findChild<QDockWidget*>("factsDock")->raise();
     firstLayout_ = saveState();
     restoreGeometry(QSettings().value("geometry").toByteArray());
     restoreState(QSettings().value("layout").toByteArray());
@@ -118,7 +121,6 @@ void MainWindow::addDocks() {
     QDockWidget* const findingsDock =
         addDock(Qt::LeftDockWidgetArea, "findingsDock", tr("Findings"), findings);
     tabifyDockWidget(left[0], findingsDock);
-    left[0]->raise();
     connect(findings, &FindingsPanel::counted, findingsDock, [findingsDock](int count) {
         findingsDock->setWindowTitle(count > 0 ? tr("Findings (%1)").arg(count) : tr("Findings"));
     });
@@ -131,7 +133,7 @@ void MainWindow::addDocks() {
 
 /// These come forward when they have something to show, or are asked for.
 void MainWindow::addRareDocks(QDockWidget& left, QDockWidget& bottom) {
-    studio_ = new Studio(*this, *centre_, bottom, view_, solver_, files_);
+    studio_ = new Studio(*this, *centre_, left, bottom, view_, solver_, files_);
     for (Background* job : studio_->jobs())
         status_->watch(*job);
     auto* const formula = new FormulaPanel(document_);

@@ -22,8 +22,8 @@ auto idIn(const Table& table, const QString& name) {
 
 } // namespace
 
-Studio::Studio(QMainWindow& window, QTabWidget& centre, QDockWidget& below, View& view, Solver& solver,
-               Files& files)
+Studio::Studio(QMainWindow& window, QTabWidget& centre, QDockWidget& left, QDockWidget& below, View& view,
+               Solver& solver, Files& files)
     : QObject(&window), window_(window), centre_(centre), below_(below), view_(view), solver_(solver),
       files_(files), watch_(new WatchPanel(view.document(), solver)), lesson_(new LessonPanel(window)),
       lessonDock_(new QDockWidget(tr("Lesson"))) {
@@ -51,6 +51,7 @@ Studio::Studio(QMainWindow& window, QTabWidget& centre, QDockWidget& below, View
     lessonDock_->setObjectName("lessonDock");
     lessonDock_->setWidget(lesson_);
     window.addDockWidget(Qt::LeftDockWidgetArea, lessonDock_);
+    window.tabifyDockWidget(&left, lessonDock_);
     lessonDock_->hide();
     connect(&centre, &QTabWidget::tabCloseRequested, &centre, &QTabWidget::removeTab);
     connect(&view, &View::revealed, this, [this] { centre_.setCurrentIndex(0); });
@@ -105,18 +106,14 @@ void Studio::show(const QString& name) {
         view_.setColouring(Colouring::fill);
 }
 
-/// The lesson takes the left side, whose other panels stay behind it as tabs.
 void Studio::openLesson(const QString& path) try {
     const Lesson lesson = Lesson::read(path);
     const auto begin = [=, this] {
-        for (QDockWidget* const dock : window_.findChildren<QDockWidget*>())
-            if (dock != lessonDock_ && !dock->isFloating() &&
-                window_.dockWidgetArea(dock) == Qt::LeftDockWidgetArea && !dock->isHidden())
-                window_.tabifyDockWidget(lessonDock_, dock);
         lesson_->begin(lesson);
         lessonDock_->show();
         lessonDock_->raise();
         window_.resizeDocks({lessonDock_}, {window_.width() / 4}, Qt::Horizontal);
+        window_.resizeDocks({lessonDock_}, {window_.height()}, Qt::Vertical);
         show("pattern");
     };
     const QString workspace = lesson.workspace();

@@ -16,9 +16,10 @@ class Studio : public QObject {
     Q_OBJECT
 
 public:
-    /// `centre` holds the pattern, and some panels go beside it. Others share the place of `below`.
-    Studio(QMainWindow& window, QTabWidget& centre, QDockWidget& below, View& view, Solver& solver,
-           Files& files);
+    /// `centre` holds the pattern, and some panels go beside it. Others share the place of `below`, and
+    /// lessons that of `left`.
+    Studio(QMainWindow& window, QTabWidget& centre, QDockWidget& left, QDockWidget& below, View& view,
+           Solver& solver, Files& files);
 
     void fillMenu(QMenu& menu);
     void openLesson(const QString& path);

@@ -89,7 +89,8 @@ private slots:
             Eigen::MatrixXd laplacian = -(a.cwiseAbs() + a.cwiseAbs().transpose()).cwiseSign();
             laplacian.diagonal() -= laplacian.rowwise().sum();
             QCOMPARE(found.components,
-                     std::optional<Index>(rows - Eigen::FullPivLU<Eigen::MatrixXd>(laplacian).setThreshold(1e-10).rank()));
+                     std::optional<Index>(
+                         rows - Eigen::FullPivLU<Eigen::MatrixXd>(laplacian).setThreshold(1e-10).rank()));
         }
     }
 

@@ -50,8 +50,8 @@ class PageRankTest : public BackendSuite {
 
     static double errorOf(const Ranking& ranking, const Snapshot& graph, double damping = 0.85) {
         const Eigen::VectorXd ranks = toEigen(ranking.ranks).real();
-        const bool sound =
-            ranking.report.succeeded() && ranks.minCoeff() >= 0 && std::fabs(ranks.sum() - 1) < 1e-13;
+        const bool sound = ranking.report.succeeded() && ranks.minCoeff() >= 0 &&
+                           std::fabs(ranks.cast<long double>().sum() - 1) < 1e-14;
         return sound ? (ranks - directRanks(graph, damping)).lpNorm<1>() : HUGE_VAL;
     }
 
