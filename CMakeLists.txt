@@ -4,6 +4,8 @@ project(nonzero VERSION 0.1.0 LANGUAGES C CXX) # CHOLMOD's package needs C to fi
 option(NONZERO_CUDA "Build the CUDA backend and the benchmarks" ON)
 option(NONZERO_WINDOW "Build the window" ON)
 option(NONZERO_TESTS "Build the tests" ON)
+option(NONZERO_MPI "Build nonzero-mpi, which needs PETSc" OFF)
+set(NONZERO_SANITIZERS "" CACHE STRING "What -fsanitize gets, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -18,6 +20,11 @@ find_program(CCACHE ccache)
 if(CCACHE)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CCACHE})
   set(CMAKE_CUDA_COMPILER_LAUNCHER ${CCACHE})
+endif()
+
+if(NONZERO_SANITIZERS)
+  add_compile_options(-fsanitize=${NONZERO_SANITIZERS} -fno-sanitize-recover=all -O1 -g1 -D_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=${NONZERO_SANITIZERS})
 endif()
 
 # Sets `variable` to the C++ sources in the calling folder and below it.
@@ -44,6 +51,7 @@ if(NONZERO_WINDOW)
   add_subdirectory(ui)
 endif()
 add_subdirectory(app)
+include(cmake/Install.cmake)
 if(NONZERO_TESTS)
   enable_testing()
   add_subdirectory(tests)

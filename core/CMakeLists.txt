@@ -8,7 +8,8 @@ find_library(METIS_LIBRARY metis REQUIRED)
 # Whatever links this is our own code.
 add_library(nonzero-warnings INTERFACE)
 target_compile_options(nonzero-warnings INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion;-Werror>"
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
+  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:${NONZERO_SANITIZERS}>>>:-Werror>" # sanitizers bring false warnings
   "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Werror>")
 
 nonzero_sources(sources)
@@ -25,3 +26,9 @@ target_link_libraries(nonzero-core
           FastFloat::fast_float ${CMAKE_DL_LIBS} PNG::PNG muparser::muparser nlohmann_json::nlohmann_json
           ${METIS_LIBRARY} SuiteSparse::BTF
           SuiteSparse::SuiteSparseConfig SuiteSparse::AMD SuiteSparse::CHOLMOD SuiteSparse::UMFPACK SuiteSparse::SPQR)
+
+# For other programs: the same code as a shared library, so that they need none of its dependencies' packages.
+add_library(nonzero-library SHARED $<TARGET_OBJECTS:nonzero-core>)
+set_target_properties(nonzero-library PROPERTIES OUTPUT_NAME nonzero EXPORT_NAME core)
+target_link_libraries(nonzero-library PRIVATE nonzero-core)
+target_compile_features(nonzero-library INTERFACE cxx_std_20)

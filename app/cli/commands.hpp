@@ -52,7 +52,7 @@ Exit spy(const Arguments& arguments);
 Exit multiply(const Arguments& arguments);
 Exit solve(const Arguments& arguments);
 Exit watch(const Arguments& arguments);
-Exit pagerank(const Arguments& arguments);
+Exit pagerank(const Arguments& given);
 Exit bench(const Arguments& arguments);
 
 } // namespace nonzero::cli

@@ -1,45 +1,23 @@
 #include "app/cli/inputs.hpp"
-#include "app/cli/terminal.hpp"
-#include "core/base/units.hpp"
+#include "app/cli/outcome.hpp"
 #include "core/io/save.hpp"
 
 #include <nlohmann/json.hpp>
-
-#include <format>
 
 namespace nonzero::cli {
 namespace {
 
 void printReport(const Arguments& arguments, const Machine& machine, const std::string& b,
                  const Transfer& transfer, const Report& report) {
-    const double uploadSeconds = transfer.findingSeconds + transfer.seconds;
     if (arguments.json) {
-        Json object{{"status", rowOf(statuses, report.status).name},
-                    {"method", rowOf(methods, report.method).name},
-                    {"preconditioner", rowOf(preconditionings, report.preconditioning).name}};
+        Json object = jsonOf(report, transfer, b);
         object["format"] = rowOf(productFormats, report.format).name;
         machine.addDevice(object);
-        object.update(Json{
-            {"rhs", b},
-            {"iterations", report.iterations},
-            {"relative_residual", report.relativeResidual},
-            {"uploaded_bytes", transfer.bytes},
-            {"upload_route", rowOf(routes, transfer.route).name},
-            {"seconds",
-             {{"upload", uploadSeconds}, {"setup", report.setupSeconds}, {"solve", report.solveSeconds}}},
-            {"notes", report.notes}});
-        if (report.backwardError)
-            object["backward_error"] = *report.backwardError;
         return printJson(object);
     }
     if (transfer.route == Route::load)
         printTable(std::array<FactLine, 2>{{{"Device", machine.describe()}, {"b", b}}});
-    printLine(std::format("\n{}: {}", rowOf(statuses, report.status).name, describeOutcome(report)));
-    printLine(std::format("  {} ({}); set-up {}; solve {}", describeTransfer(transfer),
-                          rowOf(routes, transfer.route).title, formatSeconds(report.setupSeconds),
-                          formatSeconds(report.solveSeconds)));
-    for (const auto& note : report.notes)
-        printLine("  " + note);
+    printOutcome(report, transfer);
 }
 
 } // namespace

@@ -40,7 +40,7 @@ void printJson(const Json& object) {
 }
 
 void printMessage(std::string_view message) {
-    std::cerr << "nonzero-cli: " << message << '\n';
+    std::cerr << program_invocation_short_name << ": " << message << '\n';
 }
 
 } // namespace nonzero::cli

@@ -39,9 +39,9 @@ Exit compare(const Arguments& arguments, const SnapshotPointer& system, const So
     return Exit::done;
 }
 
-void printMoment(const Moment& now, bool json) {
+void printMoment(const Stage& stage, const Moment& now, bool json) {
     const auto bound =
-        now.condition ? std::optional(Moment::boundOfCg(*now.condition, now.iteration)) : std::nullopt;
+        stage.condition ? std::optional(Moment::boundOfCg(*stage.condition, now.iteration)) : std::nullopt;
     if (json) {
         const auto orNull = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
         return printJson({{"iteration", now.iteration},
@@ -74,9 +74,10 @@ Exit watch(const Arguments& arguments) {
     else
         printLine(std::format("{}\n\n  Step  True residual  Recurrence{:>12}  CG's bound", stage.approach,
                               stage.energyNorm ? "Error in A" : "Error"));
-    for (printMoment(watched->now(), arguments.json); watched->now().ending.empty();
-         printMoment(watched->now(), arguments.json))
-        watched->step();
+    for (Index printed = -1; printed < watched->now().iteration || watched->now().ending.empty();
+         watched->step())
+        if (std::exchange(printed, watched->now().iteration) < watched->now().iteration)
+            printMoment(stage, watched->now(), arguments.json);
     if (!arguments.json)
         printLine("\nIt ended: " + watched->now().ending + ".");
     return watched->now().residual <= 2 * options.rtol || !system->shape().square() ? Exit::done

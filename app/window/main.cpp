@@ -32,16 +32,29 @@ QStringList readArguments(int argc, char** argv) {
     return parser.positionalArguments();
 }
 
+/// Bundled libraries would look for their data where they were built.
+void pointBundleAtItsData() {
+    const auto fonts = std::filesystem::read_symlink("/proc/self/exe").replace_filename("fonts.conf");
+    if (!exists(fonts))
+        return;
+    setenv("FONTCONFIG_FILE", fonts.c_str(), 0);
+    setenv("FONTCONFIG_PATH", "/etc/fonts", 0);
+    setenv("XKB_CONFIG_ROOT", "/usr/share/X11/xkb", 0);
+    setenv("XLOCALEDIR", "/usr/share/X11/locale", 0);
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
     nonzero::restartWithShortSpin(argv);
+    pointBundleAtItsData();
     QCoreApplication::setOrganizationName("nonzero");
     QCoreApplication::setApplicationName("nonzero");
     QCoreApplication::setApplicationVersion(NONZERO_VERSION);
     const QStringList files = readArguments(argc, argv);
 
     const QApplication application(argc, argv);
+    QApplication::setDesktopFileName("nonzero");
     nonzero::ui::MainWindow window;
     window.show();
     if (files.isEmpty())

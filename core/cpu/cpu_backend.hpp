@@ -85,7 +85,7 @@ private:
 
     // These take the kernel by value, so that the compiler knows that its stores leave the kernel alone.
     template <class Kernel>
-    static void runBlock(const Kernel kernel, Range block) {
+    static void runBlock(const Kernel kernel, Range block) { // NOLINT(performance-unnecessary-value-param)
         for (Index i = block.begin; i < block.end; ++i)
             kernel(i);
     }

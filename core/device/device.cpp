@@ -12,7 +12,8 @@ void* Device::allocate(std::size_t bytes) {
     checkIn();
     if (bytes == 0)
         return nullptr;
-    const auto take = [&] { return costOf(bytes) <= budget_ - inUse_ ? obtain(bytes) : nullptr; };
+    const bool refused = untilRefusal_-- == 0;
+    const auto take = [&] { return !refused && costOf(bytes) <= budget_ - inUse_ ? obtain(bytes) : nullptr; };
     void* memory = take();
     while (memory == nullptr && std::ranges::any_of(evictables_, &Evictable::evict))
         memory = take();

@@ -7,6 +7,7 @@
 #include <limits>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace nonzero {
@@ -83,6 +84,10 @@ public:
     void* allocate(std::size_t bytes);
     void release(void* memory, std::size_t bytes) noexcept;
 
+    /// For tests: the memory refuses the allocation that comes after so many more. Returns how many were left
+    /// of the last such count, which is negative if that refusal has happened.
+    std::int64_t refuseAfter(std::int64_t allocations) { return std::exchange(untilRefusal_, allocations); }
+
     void enlist(Evictable& holder) { evictables_.push_back(&holder); }
     void delist(Evictable& holder) { std::erase(evictables_, &holder); }
 
@@ -139,6 +144,7 @@ private:
     std::size_t budget_;
     std::size_t inUse_ = 0;
     std::size_t peak_ = 0;
+    std::int64_t untilRefusal_ = -1;
     std::vector<Evictable*> evictables_;
     const Checkpoint* checkpoint_ = nullptr;
 };

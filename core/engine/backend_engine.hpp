@@ -13,7 +13,7 @@ public:
     template <class... Arguments>
     explicit BackendEngine(Arguments... arguments) : backend_(arguments...) {}
 
-    [[nodiscard]] const Device& device() const override { return backend_; }
+    [[nodiscard]] Device& device() override { return backend_; }
 
     [[nodiscard]] Residency residency() const override {
         if (ranker_)

@@ -42,7 +42,7 @@ public:
     Engine& operator=(const Engine&) = delete;
     virtual ~Engine() = default;
 
-    [[nodiscard]] virtual const Device& device() const = 0;
+    [[nodiscard]] virtual Device& device() = 0;
 
     /// Of the system, or of the graph that was last ranked.
     [[nodiscard]] virtual Residency residency() const = 0;

@@ -12,13 +12,28 @@ namespace {
 
 constexpr int lowestDecade = -324;
 
+/// Pairs of cells that break one kind of symmetry.
+struct Breaks {
+    std::size_t count = 0;
+    std::vector<Cell> cells;
+
+    void add(Cell cell) {
+        if (++count <= Census::mostCells)
+            cells.push_back(cell);
+    }
+    void add(const Breaks& other) {
+        if ((count += other.count) <= Census::mostCells)
+            cells.insert(cells.end(), other.cells.begin(), other.cells.end());
+    }
+};
+
 struct Tally {
     std::array<std::int64_t, 33> lengths{};
     std::array<std::int64_t, 634> decades{};
     std::int64_t storedZeros = 0;
     std::int64_t unmirrored = 0;
-    std::int64_t asymmetric = 0;
-    std::vector<Cell> cells;
+    Breaks ofConjugates;
+    Breaks ofEquals;
     double low = 1; ///< the decade that was last hit saves most logarithms
     double high = 0;
     std::size_t last = 0;
@@ -28,7 +43,7 @@ struct Tally {
             ++storedZeros;
             return;
         }
-        if (!(low <= size && size < high)) {
+        if (size < low || size >= high) {
             const double decade = std::floor(std::log10(std::min(size, 1e308)));
             low = std::pow(10, decade);
             high = 10 * low;
@@ -42,9 +57,8 @@ struct Tally {
         std::ranges::transform(decades, other.decades, decades.begin(), std::plus());
         storedZeros += other.storedZeros;
         unmirrored += other.unmirrored;
-        asymmetric += other.asymmetric;
-        if (cells.size() <= Census::mostCells)
-            cells.insert(cells.end(), other.cells.begin(), other.cells.end());
+        ofConjugates.add(other.ofConjugates);
+        ofEquals.add(other.ofEquals);
     }
 };
 
@@ -63,10 +77,19 @@ template <class Rows, class S>
 void compareWithImage(const Rows& a, Cell cell, S value, double rowScale, Tally& tally) {
     const std::optional<S> image = storedAt(a, cell.column, cell.row);
     tally.unmirrored += image ? 0 : 1;
-    const bool counts = !image || cell.column >= cell.row; // each pair once
-    if (counts && magnitude(value - conjugate(image.value_or(S{0}))) > RowSummary::rounding * rowScale &&
-        ++tally.asymmetric <= static_cast<std::int64_t>(Census::mostCells))
-        tally.cells.push_back(cell);
+    if (image && cell.column < cell.row) // each pair once
+        return;
+    if (magnitude(value - conjugate(image.value_or(S{0}))) > RowSummary::rounding * rowScale)
+        tally.ofConjugates.add(cell);
+    if (magnitude(value - image.value_or(S{0})) > RowSummary::rounding * rowScale)
+        tally.ofEquals.add(cell);
+}
+
+std::int8_t digitsLost(double sum, double total) {
+    std::int8_t digits = sum == 0 ? Census::Row::allDigits : std::int8_t{0};
+    for (double share = sum / total; digits < Census::Row::allDigits && share <= 0.1; share *= 10)
+        ++digits;
+    return digits;
 }
 
 template <class Rows>
@@ -79,19 +102,21 @@ void visitRow(const Rows& a, Index i, Census& census, Tally& tally) {
     for (Index k = 0; k < row.size; ++k) {
         const double size = magnitude(row.value(k));
         tally.count(size);
-        sum += row.value(k);
-        total += size;
         largest = std::max(largest, size);
         if (const std::atomic_ref used(census.usedColumns[row.columns[k]]);
             size > 0 && used.load(std::memory_order_relaxed) == 0)
             used.store(1, std::memory_order_relaxed);
     }
-    for (Index k = 0; square && k < row.size; ++k)
+    const double shrink = largest > 1e280 ? 0x1p-64 : 1; // so that no sum overflows
+    for (Index k = 0; square && k < row.size; ++k) {
+        sum += shrink * row.value(k);
+        total += shrink * magnitude(row.value(k));
         compareWithImage(a, {i, row.columns[k]}, row.value(k), largest, tally);
+    }
     ++tally.lengths[std::bit_width(static_cast<unsigned>(row.size))];
     census.rows[i] = {static_cast<std::int16_t>(largest > 0 ? std::min(std::ilogb(largest), 1024) : 0),
-                      largest == 0, square && magnitude(row.valueAt(i)) == 0,
-                      magnitude(sum) <= 1e-14 * total};
+                      digitsLost(magnitude(sum), total), realPart(sum) > 0, largest == 0,
+                      square && magnitude(row.valueAt(i)) == 0};
 }
 
 Histogram trimmed(std::span<const std::int64_t> counts, int first) {
@@ -127,9 +152,10 @@ Census censusOf(const Snapshot& system, Progress& progress) {
     census.magnitudes = trimmed(total.decades, lowestDecade);
     census.storedZeros = total.storedZeros;
     census.unmirrored = total.unmirrored;
-    census.asymmetric = total.asymmetric;
-    if (total.asymmetric <= static_cast<std::int64_t>(Census::mostCells))
-        census.asymmetricCells = std::move(total.cells);
+    census.symmetry = total.ofEquals.count < total.ofConjugates.count ? Mirror::equal : Mirror::conjugate;
+    if (Breaks& fewer = census.symmetry == Mirror::equal ? total.ofEquals : total.ofConjugates;
+        fewer.count <= Census::mostCells)
+        census.asymmetricCells = std::move(fewer.cells);
     std::ranges::sort(census.asymmetricCells);
     return census;
 }

@@ -16,10 +16,13 @@ struct Histogram {
 /// pattern.
 struct Census {
     struct Row {
-        std::int16_t exponent; ///< to base 2, of its largest magnitude
+        static constexpr std::int8_t allDigits = 16;
+
+        std::int16_t exponent;       ///< to base 2, of its largest magnitude
+        std::int8_t cancelledDigits; ///< in the sum of its entries
+        bool positiveSum : 1;
         bool empty : 1;
         bool zeroDiagonal : 1;
-        bool balanced : 1; ///< it sums to zero, to rounding
     };
 
     static constexpr std::size_t mostCells = 2000;
@@ -29,9 +32,9 @@ struct Census {
     Histogram lengths;
     Histogram magnitudes;
     std::int64_t storedZeros = 0;
-    std::int64_t unmirrored = 0;       ///< stored entries whose mirror image is not
-    std::int64_t asymmetric = 0;       ///< pairs of cells that are not each other's conjugate
-    std::vector<Cell> asymmetricCells; ///< one of each pair, ascending; none if there are over mostCells
+    std::int64_t unmirrored = 0;         ///< stored entries whose mirror image is not
+    Mirror symmetry = Mirror::conjugate; ///< the kind that fewer pairs of cells break
+    std::vector<Cell> asymmetricCells; ///< one of each such pair, ascending; none if there are over mostCells
 };
 
 Census censusOf(const Snapshot& system, Progress& progress);

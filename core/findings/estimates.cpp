@@ -1,8 +1,6 @@
 #include "core/findings/estimates.hpp"
 
-#include "core/analysis/eigenvalues.hpp"
-#include "core/analysis/vectors.hpp"
-#include "core/base/hash.hpp"
+#include "core/analysis/lanczos.hpp"
 #include "core/base/memory.hpp"
 #include "core/matrix/builder.hpp"
 #include "core/matrix/edit.hpp"
@@ -11,61 +9,8 @@
 namespace nonzero {
 namespace {
 
-template <class S>
-using Apply = std::function<Array<S>(const Array<S>&)>;
-
-struct Extremes {
-    double low = 0;
-    double high = 0;
-    bool settled = false;
-
-    [[nodiscard]] double reach() const { return std::max(-low, high); }
-};
-
-template <class S>
-Array<S> randomUnit(Index size) {
-    Array<S> v(size);
-    for (Index i = 0; i < size; ++i)
-        v[i] = uniformAt(5, i) - 0.4;
-    host::scale(v, 1 / host::norm(v));
-    return v;
-}
-
-/// Lanczos' method. Lost orthogonality only repeats Ritz values, so it keeps no basis. Unless `bothEnds`,
-/// only the end of larger magnitude has to settle.
-template <class S>
-Extremes extremesOf(const Apply<S>& apply, Index size, bool bothEnds, Progress& progress) {
-    constexpr std::size_t mostSteps = 1000;
-    Array<S> v = randomUnit<S>(size);
-    Array<S> before(size, S{0});
-    std::vector<double> alphas;
-    std::vector<double> betas;
-    Extremes last;
-    for (std::size_t look = 8; !last.settled && alphas.size() < mostSteps;) {
-        progress.report("Estimating", static_cast<double>(alphas.size()) / mostSteps);
-        Array<S> w = apply(v);
-        host::combine(1, w, S{betas.empty() ? 0 : -betas.back()}, before);
-        host::combine(1, w, S{-alphas.emplace_back(realPart(host::dot(v, w)))}, v);
-        const double beta = betas.emplace_back(host::norm(w));
-        if (!isFinite(beta))
-            return {0, HUGE_VAL, true};
-        const bool exhausted = beta <= 1e-15 * std::fabs(alphas.back());
-        if (exhausted || alphas.size() == std::min(look, mostSteps)) {
-            const std::vector<double> ritz = eigenvaluesOf(alphas, betas);
-            Extremes now{ritz.front(), ritz.back()};
-            const auto still = [&](double a, double b) {
-                return std::fabs(a - b) <=
-                       1e-3 * (bothEnds ? std::max(std::fabs(a), 1e-10 * now.reach()) : now.reach());
-            };
-            now.settled = exhausted || (still(now.low, last.low) && still(now.high, last.high));
-            last = now;
-            look += look / 2;
-        }
-        host::scale(w, 1 / beta);
-        before = std::exchange(v, std::move(w));
-    }
-    return last;
-}
+using host::Extremes;
+using host::extremesOf;
 
 /// Null if they would take too long.
 std::unique_ptr<Factors> factorsOf(const Snapshot& system, Progress& progress) try {
@@ -98,8 +43,8 @@ template <class S>
 class Estimator {
 public:
     Estimator(const Snapshot& system, const Facts& facts, Progress& progress)
-        : a_(system), hermitian_(facts.hermitian()), unit_(facts.rows.largest), progress_(progress),
-          size_(std::min(facts.shape.rows, facts.shape.columns)),
+        : a_(system), hermitian_(facts.hermitian()), unit_(std::clamp(facts.rows.largest, 1e-300, 1e300)),
+          progress_(progress), size_(std::min(facts.shape.rows, facts.shape.columns)),
           adjoint_(hermitian_ ? system : adjointOf(system)) {
         requireMemory(6 * sizeof(S) * std::max(facts.shape.rows, facts.shape.columns), "the estimates");
         if (facts.shape.rows < facts.shape.columns)
@@ -117,27 +62,35 @@ public:
             return hermitian_ ? value : std::sqrt(std::max(value, 0.0));
         };
         const double largest = magnitudeOf(direct.reach());
+        const auto seen = [&](double end) { return std::fabs(end) > 100 * rounding * largest ? end : 0; };
         Estimates found{magnitudeOf(direct.low),
                         magnitudeOf(direct.high),
                         0,
                         inverse || direct.settled,
                         false,
-                        hermitian_ && std::min(-direct.low, direct.high) > 100 * rounding * largest,
+                        hermitian_ && seen(direct.low) < 0 && seen(direct.high) > 0,
                         nullptr};
         double least = std::min(std::fabs(found.lowest), std::fabs(found.highest));
         if (inverse) {
             least = 1 / magnitudeOf(inverse->reach());
             found.singular = least < rounding * largest && (exactlySingular || !regular_);
-            found.indefinite =
-                found.indefinite || (hermitian_ && !found.singular &&
-                                     std::min(-inverse->low, inverse->high) > 1e-8 * inverse->reach());
-            if (!found.indefinite) // the end near zero is known better now
-                found.highest > -found.lowest ? found.lowest = least : found.highest = -least;
+            if (a_.shape().square() && largest / least > 1e10)
+                found.nearNull = nearNullVector(exactlySingular);
+            const double noise =
+                (found.nearNull ? 1e-2 : 1e-8) * inverse->reach(); // of solves with these factors
+            const bool twoSided =
+                hermitian_ && !found.singular && std::min(-inverse->low, inverse->high) > noise;
+            if (twoSided) { // an end that is lost in the other's rounding lies at least this far out
+                found.lowest = std::min(seen(direct.low), 1 / inverse->low);
+                found.highest = std::max(seen(direct.high), 1 / inverse->high);
+            } else if (!found.indefinite) { // the end near zero is known better now
+                const double nearest = !hermitian_ || inverse->high >= -inverse->low ? least : -least;
+                (found.highest > -found.lowest ? found.lowest : found.highest) = nearest;
+            }
+            found.indefinite = found.indefinite || twoSided;
         }
         found.settled = found.settled && (inverse || !found.indefinite);
         found.condition = largest / least;
-        if (inverse && a_.shape().square() && found.condition > 1e10)
-            found.nearNull = nearNullVector(exactlySingular);
         found.lowest *= unit_;
         found.highest *= unit_;
         return found;
@@ -155,7 +108,8 @@ private:
     }
 
     [[nodiscard]] Array<S> solved(Array<S> v) const {
-        for (Factors* const factors : {adjointFactors_.get(), factors_.get()})
+        for (Factors* const factors :
+             std::array{adjointFactors_.get(), factors_.get()}) // NOLINT(misc-const-correctness)
             if (factors != nullptr) {
                 host::scale(v, unit_);
                 v = host::valuesOf<S>(factors->solve(Dense::column(std::move(v))));
@@ -180,6 +134,27 @@ private:
         return extremesOf<S>([&](const Array<S>& v) { return solved(v); }, size_, false, progress_);
     }
 
+    /// Whether A v is small because its terms cancel, and not merely because some rows or columns are small.
+    [[nodiscard]] bool cancels(const Array<S>& v) const {
+        const auto& a = std::get<Matrix<S>>(a_.matrix());
+        double sums = 0;
+        double terms = 0;
+        for (Index i = 0; i < size_; ++i) {
+            const Row<S> row = a.row(i);
+            double largest = 1e-300;
+            for (Index k = 0; k < row.size; ++k)
+                largest = std::max(largest, magnitude(row.value(k)));
+            S sum = 0;
+            for (Index k = 0; k < row.size; ++k) {
+                const S term = row.value(k) / largest * v[row.columns[k]];
+                sum += term;
+                terms += magnitude(term);
+            }
+            sums += magnitude(sum);
+        }
+        return sums <= 1e-8 * terms;
+    }
+
     /// By inverse iteration.
     std::shared_ptr<const Dense> nearNullVector(bool exactlySingular) {
         if (exactlySingular) {
@@ -188,12 +163,14 @@ private:
             if (!factorise())
                 return nullptr;
         }
-        Array<S> v = randomUnit<S>(size_);
+        Array<S> v = host::randomUnit<S>(size_);
         for (int step = 0; step < 3; ++step) {
             v = solved(std::move(v));
             const S peak = std::ranges::max(v, {}, [](S value) { return magnitude(value); });
             host::combine(0, v, S{1} / peak, v);
         }
+        if (!exactlySingular && !cancels(v))
+            return nullptr;
         Dense vector = Dense::column(std::move(v));
         return vector.finite() ? std::make_shared<const Dense>(std::move(vector)) : nullptr;
     }

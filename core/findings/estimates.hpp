@@ -11,7 +11,8 @@ struct Estimates {
     bool settled = false; ///< if not, the true condition number is larger
     bool singular = false;
     bool indefinite = false;
-    std::shared_ptr<const Dense> nearNull; ///< if the condition is over 10¹⁰; its largest magnitude is 1
+    std::shared_ptr<const Dense>
+        nearNull; ///< if the condition is over 10¹⁰, and not by scaling alone; at most 1
 };
 
 /// By Lanczos' method on the matrix and, if factors are cheap enough, on its inverse. It is not all zeros.

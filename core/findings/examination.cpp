@@ -23,6 +23,8 @@ std::pair<std::string, bool> Examination::definiteness() const {
         return {"indefinite", true};
     const std::string side = rows.negativeDiagonals > 0 ? "negative " : "positive ";
     const bool singular = std::ranges::any_of(findings, &Finding::singular);
+    if (!singular && findNamed(findings, "floating") != nullptr && rows.undominatedRows == 0)
+        return {side + "definite or semidefinite", true};
     if (rows.undominatedRows == 0 && (singular || rows.likeSignedRows == 0))
         return {side + (singular ? "semidefinite" : "definite"), true};
     if (!estimates)

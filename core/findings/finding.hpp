@@ -17,6 +17,7 @@ struct Finding {
     std::string remedyTitle = {};
     std::vector<Edit> remedy = {};
     std::shared_ptr<const Dense> nullVector = nullptr;
+    bool harmless = false; ///< it is never why a solve fails
 };
 // NOLINTEND(readability-redundant-member-init)
 

@@ -3,12 +3,14 @@
 #include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
 
+#include <mutex>
 #include <numeric>
 
 namespace nonzero {
 namespace {
 
 constexpr Index none = -1;
+constexpr auto relaxed = std::memory_order_relaxed;
 
 /// Union-find for all cores at once. A parent is always the lower node, so no cycle can form.
 class Forest {
@@ -39,7 +41,6 @@ public:
     }
 
 private:
-    static constexpr auto relaxed = std::memory_order_relaxed;
     std::atomic_ref<Index> at(Index node) { return std::atomic_ref(parents_[node]); }
 
     Array<Index> parents_;
@@ -85,37 +86,78 @@ Lists transposed(const Lists& lists, Index width) {
     return other;
 }
 
-/// Each pass grows disjoint trees of alternating paths from all free rows at once, breadth first, and flips a
-/// path in each tree that reaches a free column. BTF's search cannot be cancelled, and takes a pass for each
-/// row that stays free.
-void augment(const Lists& edges, std::vector<Index>& columnOf, std::vector<Index>& rowOf,
-             Progress& progress) {
-    std::vector<Index> treeOf(columnOf.size());
-    for (bool grown = true; std::exchange(grown, false);) {
-        std::vector<Index> cameFrom(rowOf.size(), none);
-        std::vector<Index> queue;
-        for (Index i = 0; i < std::ssize(columnOf); ++i)
-            if (columnOf[i] == none)
-                treeOf[queue.emplace_back(i)] = i;
+/// Disjoint trees of alternating paths, grown from all free rows at once, breadth first and on all cores.
+/// BTF's search cannot be cancelled, and takes a pass for each row that stays free.
+class AlternatingTrees {
+public:
+    AlternatingTrees(const Lists& edges, std::span<Index> columnOf, std::span<Index> rowOf)
+        : edges_(edges), columnOf_(columnOf), rowOf_(rowOf), cameFrom_(rowOf.size()),
+          endOf_(columnOf.size()) {}
+
+    /// Flips a path in each tree that reaches a free column, and returns whether any did.
+    bool augment(Progress& progress) {
+        seen_.assign(groupsOf<std::size_t>(rowOf_.size(), 64), 0);
+        std::vector<Shoot> roots;
+        for (Index i = 0; i < std::ssize(columnOf_); ++i)
+            if (columnOf_[i] == none)
+                endOf_[roots.emplace_back(i, i).root] = none;
         progress.report("Matching",
-                        1 - static_cast<double>(queue.size()) / static_cast<double>(columnOf.size()));
-        for (std::size_t next = 0; next < queue.size(); ++next) {
-            const Index i = queue[next];
-            progress.check();
-            for (Index j : edges.of(i)) {
-                if (cameFrom[j] != none || columnOf[treeOf[i]] != none)
-                    continue;
-                cameFrom[j] = i;
-                if (rowOf[j] != none) {
-                    treeOf[queue.emplace_back(rowOf[j])] = treeOf[i];
-                    continue;
-                }
-                for (grown = true; j != none; j = std::exchange(columnOf[cameFrom[j]], +j))
-                    rowOf[j] = cameFrom[j];
+                        1 - static_cast<double>(roots.size()) / static_cast<double>(columnOf_.size()));
+        for (std::vector<Shoot> level = roots; !level.empty();)
+            level = nextLevel(level, progress);
+        bool grown = false;
+        for (const Shoot root : roots)
+            for (Index j = endOf_[root.row]; j != none; j = std::exchange(columnOf_[cameFrom_[j]], +j)) {
+                rowOf_[j] = cameFrom_[j];
+                grown = true;
             }
+        return grown;
+    }
+
+private:
+    struct Shoot {
+        Index row;
+        Index root;
+    };
+
+    std::vector<Shoot> nextLevel(std::span<const Shoot> level, const Progress& progress) {
+        std::vector<Shoot> next;
+        std::mutex mutex;
+        parallelRanges(level.size(), 2048, [&](std::size_t begin, std::size_t end) {
+            progress.check();
+            std::vector<Shoot> own;
+            for (const Shoot shoot : level.subspan(begin, end - begin))
+                grow(shoot, own);
+            const std::scoped_lock lock(mutex);
+            next.insert(next.end(), own.begin(), own.end());
+        });
+        return next;
+    }
+
+    void grow(Shoot shoot, std::vector<Shoot>& next) {
+        const std::atomic_ref end(endOf_[shoot.root]);
+        for (const Index j : edges_.of(shoot.row)) {
+            if (end.load(relaxed) != none)
+                return;
+            const std::atomic_ref word(seen_[j / 64]);
+            const std::uint64_t bit = std::uint64_t{1} << j % 64;
+            if ((word.load(relaxed) & bit) != 0 || (word.fetch_or(bit, relaxed) & bit) != 0)
+                continue;
+            cameFrom_[j] = shoot.row;
+            if (rowOf_[j] == none)
+                end.store(j, relaxed); // of two at once, either will do
+            else
+                next.emplace_back(rowOf_[j], shoot.root);
         }
     }
-}
+
+    const Lists& edges_;
+    std::span<Index> columnOf_;
+    std::span<Index> rowOf_;
+    Array<Index> cameFrom_;
+    Array<Index> endOf_;              ///< the free column that a root's tree has reached
+    std::vector<std::uint64_t> seen_; ///< a bit for each column, so that they stay in the cache
+};
 
 /// The lines that alternating paths reach from the free ones, and the items that they pass.
 std::pair<std::vector<Index>, std::vector<Index>> reachOf(const Lists& edges, std::span<const Index> itemOf,
@@ -172,7 +214,8 @@ Matching matchingOf(const Snapshot& system, Progress& progress) {
     if (rank() == full)
         return {full, {}, {}};
     const Lists edges = columnsByRow(system, progress);
-    augment(edges, columnOf, rowOf, progress);
+    for (AlternatingTrees trees(edges, columnOf, rowOf); trees.augment(progress);) {
+    }
     Matching found{rank(), {}, {}};
     if (found.rank < full) {
         std::tie(found.overdetermined.rows, found.overdetermined.columns) = reachOf(edges, columnOf, rowOf);

@@ -81,7 +81,7 @@ public:
         root_ = name;
         const std::size_t result = nodeOf(statement->second);
         if (result + 1 != program_.nodes.size())
-            program_.nodes.push_back(Node(program_.nodes[result]));
+            program_.nodes.resize(program_.nodes.size() + 1, program_.nodes[result]);
         return {program_, statement->second.where};
     }
 
@@ -173,6 +173,18 @@ std::vector<Parameter> parametersOf(const Statements& statements) {
     return parameters;
 }
 
+void requireComplete(const Statements& statements, bool byRows, std::initializer_list<std::string> needed,
+                     std::size_t end) {
+    for (const char* const other : {byRows ? "per_column" : "per_row", byRows ? "row" : "column"})
+        if (statements.contains(other))
+            statements.at(other).name.blame("give either per_column and row, or per_row and column");
+    for (const std::string& name : needed)
+        if (!statements.contains(name))
+            Excerpt{end, 0}.blame(std::format("a line \"{} = ...\" is missing", name));
+    if (statements.contains("rhs") && statements.contains("solution"))
+        statements.at("rhs").name.blame("give either rhs or solution, from which b follows");
+}
+
 } // namespace
 
 Definition::Definition(std::string source) : text(std::move(source)) {
@@ -181,15 +193,7 @@ Definition::Definition(std::string source) : text(std::move(source)) {
              (statements.contains("column") && !statements.contains("per_column"));
     const std::string across = byRows ? "column" : "row";
     const std::string count = byRows ? "per_row" : "per_column";
-    for (const char* const other : {byRows ? "per_column" : "per_row", byRows ? "row" : "column"})
-        if (statements.contains(other))
-            statements.at(other).name.blame("give either per_column and row, or per_row and column");
-    for (const std::string& needed :
-         {std::string("rows"), std::string("columns"), count, across, std::string("value")})
-        if (!statements.contains(needed))
-            Excerpt{text.size(), 0}.blame(std::format("a line \"{} = ...\" is missing", needed));
-    if (statements.contains("rhs") && statements.contains("solution"))
-        statements.at("rhs").name.blame("give either rhs or solution, from which b follows");
+    requireComplete(statements, byRows, {"rows", "columns", count, across, "value"}, text.size());
     parameters = parametersOf(statements);
 
     const auto compile = [&](const std::string& name, Variables variables) {

@@ -72,6 +72,22 @@ EditScript::EditScript(const std::filesystem::path& path, Shape shape, ReadOptio
         stages_.pop_back();
 }
 
+void EditScript::narrowTo(Range rows) {
+    for (Stage& stage : stages_) {
+        Stage kept;
+        for (std::size_t k = 0; k < stage.edits.size(); ++k) {
+            Edit& edit = stage.edits[k];
+            const bool reaches = rows.contains(edit.block.rows.begin) ||
+                                 (edit.verb == Verb::stamp && rows.contains(edit.block.columns.begin));
+            if (reaches || !edit.creates || !edit.changesOnlyA() || edit.filter.mirrored()) {
+                kept.edits.push_back(std::move(edit));
+                kept.lines.push_back(stage.lines[k]);
+            }
+        }
+        stage = std::move(kept);
+    }
+}
+
 Snapshot EditScript::applyStage(std::size_t stage, const Snapshot& before) const {
     const auto& [edits, lines] = stages_[stage];
     try {

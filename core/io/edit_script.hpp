@@ -19,6 +19,11 @@ public:
     /// One for each "solve", and one more if the script does not end in "solve".
     [[nodiscard]] std::size_t stageCount() const { return stages_.size(); }
 
+    [[nodiscard]] std::span<const Edit> editsOf(std::size_t stage) const { return stages_[stage].edits; }
+
+    /// For whoever holds only some rows: drops the lines that create cells in none of them.
+    void narrowTo(Range rows);
+
     [[nodiscard]] Snapshot applyStage(std::size_t stage, const Snapshot& before) const;
     [[nodiscard]] Snapshot applyAll(Snapshot system) const;
 

@@ -107,6 +107,7 @@ std::optional<std::vector<ChangedCell<S>>> changedCells(const Matrix<S>& before,
         return a.row(row).columns[position - a.rowOffset(row)];
     };
     std::vector<ChangedCell<S>> cells;
+    cells.reserve(change.rows.size() + pattern.removedAt.size());
     for (std::size_t k = 0; k < change.rows.size(); ++k)
         cells.push_back({change.rows[k], columnAt(after, change.rows[k], change.patch.positions[k]),
                          change.patch.values[k]});

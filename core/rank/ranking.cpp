@@ -60,7 +60,7 @@ Index countIsolated(const Snapshot& graph) {
         std::vector<bool> isolated(a.shape().rows);
         for (Index i = 0; i < a.shape().rows; ++i)
             isolated[i] = a.rowOffset(i) == a.rowOffset(i + 1);
-        const bool any = std::find(isolated.begin(), isolated.end(), true) != isolated.end();
+        const bool any = std::ranges::any_of(isolated, std::identity());
         for (Index i = 0; any && i < a.shape().rows; ++i)
             for (const auto row = a.row(i); const Index j : std::span(row.columns, row.size))
                 isolated[j] = false;

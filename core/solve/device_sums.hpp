@@ -11,7 +11,8 @@ class DeviceSums final : public EntrySums<S> {
 public:
     DeviceSums(Backend& backend, const Operator<S>& a) : backend_(backend), a_(a), shape_(a.shape()) {}
 
-    RowSummary summarise(double* rowScales) override {
+    RowSummary
+    summarise(double* rowScales) override { // NOLINT(readability-non-const-parameter): it is written
         return sumOnHost(backend_, shape_.rows,
                          sums::Summarise<CsrView<S>>{csr(), shape_.square(), rowScales});
     }

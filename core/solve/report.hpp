@@ -41,6 +41,7 @@ struct Report {
     Index iterations = 0;                ///< of all methods tried
     double relativeResidual = 0;         ///< ‖b - A x‖ / ‖b‖, recomputed from the final x
     std::optional<double> backwardError; ///< ‖r‖ / ‖ |A| |x| + |b| ‖, at the limit of precision
+    bool oneOfMany = false;              ///< the matrix was found singular, so other x do as well
     double setupSeconds = 0;
     double solveSeconds = 0;
     std::vector<std::string> notes; ///< sentences on what failed and why, and on what x is

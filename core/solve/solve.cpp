@@ -98,8 +98,8 @@ void tryCandidates(Attempt& attempt) {
 
 void addNotes(Attempt& attempt) {
     Report& report = attempt.report;
-    const bool saidSo = !report.notes.empty() && report.notes.back().ends_with("one of many.");
-    if (report.succeeded() && !attempt.leastSquares() && attempt.facts.rows.unbalancedRows == 0 && !saidSo)
+    if (report.succeeded() && !attempt.leastSquares() && attempt.facts.rows.unbalancedRows == 0 &&
+        !std::exchange(report.oneOfMany, true))
         report.notes.emplace_back(
             "Every row sums to zero, so the matrix is singular: this x is one of many.");
     constexpr Index manyForMultigrid = 100;

@@ -113,7 +113,8 @@ void conclude(Attempt& attempt, bool nearlySingular) {
     else
         attempt.conclude(Status::precisionLimit,
                          "The matrix is too ill-conditioned for this tolerance in double precision.");
-    if (nearlySingular && attempt.report.succeeded())
+    attempt.report.oneOfMany = nearlySingular && attempt.report.succeeded();
+    if (attempt.report.oneOfMany)
         attempt.report.notes.emplace_back(
             attempt.leastSquares()
                 ? "The matrix lacks full rank, or very nearly: this x is the shortest, and one of many."

@@ -78,6 +78,9 @@ std::string objectionTo(const Recipe& recipe, const Facts& facts, const SolveOpt
         return "Only LSMR and a direct solve take a damping.";
     if (recipe.method != Method::direct && !facts.shape.square())
         return std::format("{} needs a square matrix, and this one is not.", method);
+    if (isSplitting(recipe.method) && options.preconditioning != Preconditioning::automatic &&
+        options.preconditioning != Preconditioning::none)
+        return std::format("{} takes no preconditioner.", method);
     if (isSplitting(recipe.method) && facts.rows.zeroDiagonals > 0)
         return std::format("{} divides by the diagonal, and this one has zeros.", method);
     if (recipe.hermitian() && !facts.hermitian())

@@ -25,9 +25,9 @@ std::vector<MultigridLevel> multigridLevels(const Snapshot& system, Progress& pr
     std::vector<MultigridLevel> levels;
     for (const auto& [matrix, aggregates] : record.levels) {
         levels.push_back({std::make_shared<const Snapshot>(Matrix<double>(matrix)), nodes});
-        if (aggregates)
+        if (const auto* const joined = aggregates ? &*aggregates : nullptr)
             for (Index& node : nodes)
-                node = node >= 0 && aggregates->row(node).size > 0 ? aggregates->row(node).columns[0] : -1;
+                node = node >= 0 && joined->row(node).size > 0 ? joined->row(node).columns[0] : -1;
     }
     return levels;
 } catch (const Unsuitable& reason) {

@@ -1,6 +1,7 @@
 #include "core/study/watch.hpp"
 
 #include "core/analysis/fields.hpp"
+#include "core/analysis/lanczos.hpp"
 #include "core/cpu/cpu_engine.hpp"
 #include "core/solve/resident_system.hpp"
 #include "core/solve/strategy.hpp"
@@ -37,18 +38,15 @@ const char* endingOf(Stop stop) {
     }
 }
 
-std::optional<double> conditionOf(std::span<const Complex> ascending) {
-    if (ascending.empty() || !(ascending.front().re * ascending.back().re > 0))
-        return std::nullopt;
-    const double ratio = ascending.back().re / ascending.front().re;
-    return std::max(ratio, 1 / ratio);
+std::optional<double> conditionOf(double low, double high) {
+    return low * high > 0 ? std::optional(std::max(high / low, low / high)) : std::nullopt;
 }
 
 template <class S>
 class WatchOf final : public Watch {
 public:
     WatchOf(SnapshotPointer snapshot, const SolveOptions& options, Progress& progress)
-        : snapshot_(std::move(snapshot)), engine_(makeCpuEngine()) {
+        : snapshot_(std::move(snapshot)), engine_(makeCpuEngine()), rtol_(options.rtol) {
         engine_->update(snapshot_);
         ResidentSystem& system = engine_->resident();
         const Facts facts = system.prepare(options.damping);
@@ -63,6 +61,8 @@ public:
         stage_.energyNorm = recipe_.method == Method::cg || recipe_.method == Method::steepest;
         if (facts.shape.square() && facts.shape.rows <= Stage::largestSpectrum)
             findSpectra(facts, progress);
+        if (recipe_.method == Method::cg)
+            findCondition(facts, progress);
 
         look(Array<S>(facts.shape.columns, S{0}));
         if (bNorm_ == 0)
@@ -97,9 +97,8 @@ public:
         look(std::move(x));
         for (int product = recipe_.method == Method::bicgstab ? 2 : 1; ritz_ && product > 0; --product)
             now_.ritzValues = ritz_->advance();
-        const auto& spectrum = stage_.preconditioned ? stage_.preconditionedEigenvalues : stage_.eigenvalues;
-        if (recipe_.method == Method::cg)
-            now_.condition = conditionOf(spectrum.empty() ? now_.ritzValues : spectrum);
+        if (run.stop == Stop::converged && recipe_.method != Method::lsmr && now_.residual > 2 * rtol_)
+            now_.ending = "converged in the recurrence alone";
     }
 
 private:
@@ -113,8 +112,7 @@ private:
         Canceller canceller(progress);
         const Report report = engine_->solve({.rtol = 1e-13, .damping = options.damping}, canceller);
         progress.check();
-        const bool unique = report.notes.empty() || !report.notes.back().ends_with("one of many.");
-        if (unique && (report.succeeded() || report.relativeResidual < 1e-9))
+        if (!report.oneOfMany && (report.succeeded() || report.relativeResidual < 1e-9))
             stage_.solution = std::make_shared<const Dense>(engine_->solution());
     }
 
@@ -142,6 +140,24 @@ private:
                 eigenvaluesOf(mixed, n, stage_.energyNorm && facts.positiveDiagonal());
     }
 
+    /// Lanczos' method costs some solves, so a large matrix goes without.
+    void findCondition(const Facts& facts, Progress& progress) {
+        const auto& spectrum = stage_.preconditioned ? stage_.preconditionedEigenvalues : stage_.eigenvalues;
+        if (!spectrum.empty()) {
+            stage_.condition = conditionOf(spectrum.front().re, spectrum.back().re);
+        } else if (snapshot_->entries() <= 1'000'000) {
+            const auto positive = [&](const Array<S>& v) {
+                Array<S> image = preconditioned(v);
+                host::scale(image, stage_.preconditioned && facts.negativeDiagonal() ? -1 : 1);
+                return image;
+            };
+            const host::Extremes ends =
+                host::extremesOf<S>([&](const Array<S>& v) { return host::product(*snapshot_, v); },
+                                    facts.shape.rows, true, progress, positive);
+            stage_.condition = ends.settled ? conditionOf(ends.low, ends.high) : std::nullopt;
+        }
+    }
+
     void look(Array<S> x) {
         now_.x = std::make_shared<const Dense>(Dense::column(x));
         now_.r = std::make_shared<const Dense>(residualsOf(*snapshot_, *now_.x));
@@ -163,6 +179,7 @@ private:
 
     SnapshotPointer snapshot_;
     std::unique_ptr<Engine> engine_;
+    double rtol_;
     Recipe recipe_{};
     Driver* driver_ = nullptr;
     std::optional<RitzValues<S>> ritz_;

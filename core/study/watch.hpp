@@ -20,7 +20,8 @@ struct Stage {
     std::shared_ptr<const Dense> solution; ///< null if none was found
     std::vector<Complex> eigenvalues;      ///< these three only for a small square matrix
     std::vector<Complex> preconditionedEigenvalues;
-    std::vector<Disc> discs; ///< Gershgorin's
+    std::vector<Disc> discs;         ///< Gershgorin's
+    std::optional<double> condition; ///< of M⁻¹A, for CG; an estimate unless there are eigenvalues
 };
 
 /// Norms are relative to those at x = 0.
@@ -29,8 +30,6 @@ struct Moment {
     double residual = 1;   ///< of b - A x
     double recurrence = 1; ///< as the method itself has it
     std::optional<double> error;
-    std::optional<double>
-        condition; ///< of the preconditioned matrix, for CG; from the Ritz values if the matrix is large
     std::shared_ptr<const Dense> x;
     std::shared_ptr<const Dense> r;
     std::shared_ptr<const Dense> e; ///< null without a solution

@@ -12,16 +12,21 @@ std::vector<nlohmann::json> Outcome::objects() const {
     return all;
 }
 
-Outcome runCli(const std::vector<std::string>& arguments, const QProcessEnvironment& environment) {
+Outcome run(const QString& program, const std::vector<std::string>& arguments,
+            const QProcessEnvironment& environment) {
     QStringList words;
     for (const auto& argument : arguments)
         words << QString::fromStdString(argument);
     QProcess process;
     process.setProcessEnvironment(environment);
-    process.start(QCoreApplication::applicationDirPath() + "/nonzero-cli", words);
+    process.start(program, words);
     const bool exited = process.waitForFinished(120'000) && process.exitStatus() == QProcess::NormalExit;
     return {exited ? process.exitCode() : -1, process.readAllStandardOutput(),
             process.readAllStandardError()};
+}
+
+Outcome runCli(const std::vector<std::string>& arguments, const QProcessEnvironment& environment) {
+    return run(QCoreApplication::applicationDirPath() + "/nonzero-cli", arguments, environment);
 }
 
 } // namespace nonzero::test

@@ -15,6 +15,9 @@ struct Outcome {
     [[nodiscard]] std::vector<nlohmann::json> objects() const;
 };
 
+Outcome run(const QString& program, const std::vector<std::string>& arguments,
+            const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
+
 /// Runs the nonzero-cli that lies beside this program.
 Outcome runCli(const std::vector<std::string>& arguments,
                const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());

@@ -20,6 +20,10 @@ QByteArray contentsOf(const std::string& path) {
     return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
 }
 
+QString inSourceTree(const QString& relativePath) {
+    return NONZERO_SOURCE_DIR "/" + relativePath;
+}
+
 QString testData(const QString& relativePath) {
     const QFileInfo found(QDir(qEnvironmentVariable("NONZERO_TEST_DATA", NONZERO_SOURCE_DIR "/../shared")),
                           relativePath);

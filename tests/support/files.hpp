@@ -21,6 +21,8 @@ private:
 
 QByteArray contentsOf(const std::string& path);
 
+QString inSourceTree(const QString& relativePath);
+
 /// A path under NONZERO_TEST_DATA, or else under ../shared; empty if nothing is there.
 QString testData(const QString& relativePath);
 

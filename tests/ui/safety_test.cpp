@@ -89,6 +89,21 @@ private slots:
         QCOMPARE(contentsOf(opened.toStdString()), twoByTwo);
     }
 
+    static void aFullDiskKeepsTheWindowOpenAndTheEditsUnsaved() {
+        const Scratch scratch;
+        Person person;
+        openEdited(person, scratch);
+        std::filesystem::create_symlink("/dev/full", scratch.path("a-edited.mtx"));
+        Person::press(QKeySequence("Ctrl+Q"));
+        Person::clickButton("Save…");
+        QTRY_VERIFY(qobject_cast<QFileDialog*>(&Person::dialog()) != nullptr);
+        qobject_cast<QFileDialog*>(&Person::dialog())->setOption(QFileDialog::DontConfirmOverwrite);
+        Person::press(Qt::Key_Return);
+        QTRY_VERIFY(person.textOf("message").contains("No space left"));
+        QVERIFY(person.window().isVisible() && person.document().modified());
+        QVERIFY(person.document().snapshot()->entry(0, 0) == Complex(7));
+    }
+
     static void closingOrOpeningWithEditsAsksFirst() {
         const Scratch scratch;
         Person person;

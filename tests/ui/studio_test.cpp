@@ -25,12 +25,23 @@ void clickLink(QTextBrowser& text, const QString& target) {
     throw std::runtime_error("there is no link to " + target.toStdString());
 }
 
-/// Follows every link of every step, and returns the claims that did not come true.
-QStringList play(Person& person, const QString& path) {
+/// Opens a lesson, and does the first action of each of these steps.
+ui::LessonPanel& follow(Person& person, const QString& path, std::initializer_list<int> steps) {
     person.window().findChild<ui::Studio*>()->openLesson(path);
     auto& panel = *person.window().findChild<ui::LessonPanel*>();
     Person::waitFor("the lesson", [&] { return panel.lesson().path == path; });
     person.settle();
+    for (const int step : steps) {
+        emit panel.actionChosen(step, 0);
+        QTest::qWait(300);
+        person.settle();
+    }
+    return panel;
+}
+
+/// Follows every link of every step, and returns the claims that did not come true.
+QStringList play(Person& person, const QString& path) {
+    const ui::LessonPanel& panel = follow(person, path, {});
     QStringList unmet;
     for (int number = 1; const ui::Lesson::Step& step : panel.lesson().steps) {
         for (qsizetype action = 0; action < step.actions.size(); ++action)
@@ -74,8 +85,29 @@ private slots:
             "own.md",
             "# Mine\r\n\r\n## One\r\n[Look](<do:show fill>): [L has 45 entries](sees:fillNote).\r\n"));
         QCOMPARE(play(person, path), QStringList());
-        emit person.window().findChild<ui::LessonPanel*>()->actionChosen("dance");
+        follow(person, QString::fromStdString(scratch.write("bad.md", "# Bad\n## One\n[Go](do:dance)\n")),
+               {0});
         VERIFY_CONTAINS(person.textOf("message"), "\"dance\" is none of open");
+    }
+
+    static void aLessonLeavesTheReadersMatrixAndMethodAlone() {
+        Person person;
+        follow(person, ui::Lesson::known()[3], {2});
+        QCOMPARE(person.openAndSettle("gallery:convection2d,3")->answer.report.method, Method::bicgstab);
+        follow(person, ui::Lesson::known()[0], {});
+        person.openAndSettle("gallery:convection2d,3");
+        emit person.window().findChild<ui::LessonPanel*>()->actionChosen(2, 0);
+        Person::waitFor("the edit", [&] { return person.document().history().count() == 1; });
+        QCOMPARE(person.document().loaded().source, "gallery:poisson2d,3");
+    }
+
+    static void stepsHoldInAnyOrder() {
+        Person person;
+        follow(person, ui::Lesson::known()[2], {4, 3});
+        Person::waitFor(
+            "CG", [&] { return person.textOf("watchState").startsWith("CG: converged after 3 steps"); });
+        follow(person, ui::Lesson::known()[4], {3});
+        Person::waitFor("the plate's fill", [&] { return person.textOf("fillNote").contains("19,315"); });
     }
 
     static void aFailedSolveShowsItsCauseWhoseRemedyIsOneUndoableClick() {

@@ -30,7 +30,7 @@ LessonPanel::LessonPanel(const QWidget& stage)
     connect(next_, &QPushButton::clicked, this, [this] { turnTo(step_ + 1); });
     connect(text_, &QTextBrowser::anchorClicked, this, [this](const QUrl& link) {
         if (link.scheme() == "do")
-            emit actionChosen(lesson_.steps[step_].actions.value(link.path().toInt()));
+            emit actionChosen(step_, link.path().toInt());
     });
     poll_.setInterval(200);
     connect(&poll_, &QTimer::timeout, this, &LessonPanel::check);

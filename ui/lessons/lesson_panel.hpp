@@ -24,7 +24,7 @@ public:
     [[nodiscard]] QStringList unmet() const;
 
 signals:
-    void actionChosen(const QString& action);
+    void actionChosen(qsizetype step, qsizetype action);
 
 protected:
     void showEvent(QShowEvent* event) override;

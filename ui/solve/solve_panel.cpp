@@ -121,7 +121,7 @@ QWidget* SolvePanel::makeStory(const Examiner& examiner) {
         const bool failed = solved && !solver_.busy() && !solved->answer.ranked &&
                             !solved->answer.report.succeeded() &&
                             solved->answer.report.status != Status::cancelled;
-        cause->setVisible(failed && result && !result->findings.empty());
+        cause->setVisible(failed && result && !result->findings.empty() && !result->findings[0].harmless);
         if (!cause->isHidden())
             cause->setSentence(QString::fromStdString(result->findings[0].sentence), Tone::bad);
     };
@@ -143,8 +143,9 @@ void SolvePanel::sendOptions() {
             const Method before = std::exchange(options.method, methods[method_->currentIndex()].id);
             const bool sameField = !std::exchange(rankDamping, std::nullopt) && before == options.method;
             const bool damped = options.method == Method::lsmr;
-            options.preconditioning =
-                damped ? Preconditioning::automatic : preconditionings[preconditioning_->currentIndex()].id;
+            options.preconditioning = damped || isSplitting(options.method)
+                                          ? Preconditioning::automatic
+                                          : preconditionings[preconditioning_->currentIndex()].id;
             options.damping = damped && sameField ? parseDamping(typed) : 0;
             if (options.method == Method::sor && sameField)
                 options.omega = parseOmega(typed);

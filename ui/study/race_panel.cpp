@@ -66,7 +66,7 @@ void RacePanel::compute() {
         clear();
         laps_ = std::move(laps);
         QString key = "<table cellspacing=0>";
-        const std::size_t half = groupsOf<std::size_t>(laps_.size(), 2);
+        const auto half = groupsOf<std::size_t>(laps_.size(), 2);
         for (std::size_t line = 0; line < half; ++line) {
             key += "<tr>";
             for (std::size_t n = line; n < laps_.size(); n += half)
@@ -79,13 +79,15 @@ void RacePanel::compute() {
         }
         key_->setText(key);
         const auto cost = [](const Lap& lap) {
-            return lap.report.succeeded() ? lap.report.iterations : std::numeric_limits<Index>::max();
+            return lap.report.succeeded() && lap.report.method != Method::direct
+                       ? lap.report.iterations
+                       : std::numeric_limits<Index>::max();
         };
         const auto best = std::ranges::min_element(laps_, {}, cost);
-        note().setText(best != laps_.end() && best->report.succeeded()
+        note().setText(best != laps_.end() && cost(*best) < std::numeric_limits<Index>::max()
                            ? tr("On the CPU, from zero: %1 takes the fewest iterations.")
                                  .arg(QString::fromStdString(best->report.approach))
-                           : tr("On the CPU, from zero, none of them solves it."));
+                           : tr("On the CPU, from zero, no iteration solves it."));
     });
 }
 

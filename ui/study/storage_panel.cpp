@@ -39,6 +39,13 @@ StoragePanel::StoragePanel(const View& view)
     connect(&view.document(), &Document::changed, this, &StoragePanel::lay);
 }
 
+void StoragePanel::chooseForm(const QString& name) {
+    const int index = name.size() == 3 ? form_->findText(name, Qt::MatchStartsWith) : -1;
+    if (index < 0)
+        throw InputError(quote(name.toStdString()) + " is none of csr, ell, coo");
+    form_->setCurrentIndex(index);
+}
+
 void StoragePanel::showEvent(QShowEvent* /*event*/) {
     lay();
 }
@@ -86,8 +93,8 @@ void StoragePanel::layCsr(const StorageExcerpt& excerpt) {
                           row == cell_.row || row == cell_.row + 1 ? Light::row : Light::none});
     }
     const Index own = cell_.row - excerpt.rows.begin;
-    std::string text = std::format("Counted from 0, row {} runs from position {} up to {}; ", cell_.row,
-                                   excerpt.offsets[own], excerpt.offsets[own + 1]);
+    const std::string text = std::format("Counted from 0, row {} runs from position {} up to {}; ", cell_.row,
+                                         excerpt.offsets[own], excerpt.offsets[own + 1]);
     std::string where = std::format("column {} is not stored.", cell_.column);
     for (double column = 0; const auto& entry : excerpt.entries) {
         boxes_.push_back({column, 3, QString::number(entry.position)});

@@ -15,6 +15,9 @@ class StoragePanel : public QWidget {
 public:
     explicit StoragePanel(const View& view);
 
+    /// "csr", "ell" or "coo". Throws InputError.
+    void chooseForm(const QString& name);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     void showEvent(QShowEvent* event) override;

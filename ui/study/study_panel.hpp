@@ -27,7 +27,7 @@ protected:
     /// `take` gets what `work` returns. A failure goes to the note.
     template <class Work, class Take>
     void run(Work work, Take take) {
-        job_.start(work, [this, take](auto result) {
+        job_.start(std::move(work), [this, take](auto result) {
             try {
                 setTone(*note_, Tone::plain);
                 take(result.get());

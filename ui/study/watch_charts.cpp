@@ -55,7 +55,7 @@ void drawConvergence(Sketch& chart, const Story& story, double rtol) {
         return values.isEmpty() ? QCPRange(1, 1)
                                 : QCPRange(std::ranges::min(values), std::ranges::max(values));
     };
-    const double condition = story.moments.empty() ? 0 : story.moments.back().condition.value_or(0);
+    const double condition = story.stage.condition.value_or(0);
     QCPRange range(rtol, 2);
     range.expand(
         add(tr("true residual"), QPen(colours().accent, 2), [](const Moment& now) { return now.residual; }));

@@ -168,9 +168,9 @@ void WatchPanel::display(Advance advance) {
     text += now.ending.empty()
                 ? tr("after %1, the residual is %2").arg(steps, QString::number(now.residual, 'g', 2))
                 : tr("%1 after %2").arg(QString::fromStdString(now.ending), steps);
-    if (now.condition)
-        text += (story_.stage.eigenvalues.empty() ? tr("; κ is at least %1") : tr("; κ = %1"))
-                    .arg(QString::number(*now.condition, 'g', *now.condition < 1000 ? 3 : 5));
+    if (const auto condition = story_.stage.condition)
+        text += (story_.stage.eigenvalues.empty() ? tr("; κ is about %1") : tr("; κ = %1"))
+                    .arg(QString::number(*condition, 'g', *condition < 1000 ? 3 : 5));
     state_->setText(text);
     setTone(*state_, Tone::plain);
     convergence_->invalidate();

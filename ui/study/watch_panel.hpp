@@ -14,6 +14,7 @@ class WatchPanel : public QWidget {
 public:
     WatchPanel(const Document& document, const Solver& solver);
 
+    void restart();
     void advance(Index steps);
     Background& job() { return job_; }
 
@@ -29,7 +30,6 @@ private:
     };
 
     QLayout* makeControls();
-    void restart();
     void work();
     void display(Advance advance);
 

@@ -4,6 +4,7 @@
 #include <QPainter>
 #include <QPalette>
 #include <QStyleHints>
+#include <QSvgRenderer>
 
 namespace nonzero::ui {
 namespace {
@@ -81,19 +82,10 @@ void applyTheme(Qt::ColorScheme scheme) {
 }
 
 QIcon applicationIcon() {
-    constexpr int cell = 28;
-    QPixmap picture(4 * cell + 16, 4 * cell + 16);
+    QPixmap picture(256, 256);
     picture.fill(Qt::transparent);
     QPainter painter(&picture);
-    painter.setRenderHint(QPainter::Antialiasing);
-    painter.setPen(Qt::NoPen);
-    painter.setBrush(dark.panel);
-    painter.drawRoundedRect(picture.rect(), 20, 20);
-    for (int row = 0; row < 4; ++row)
-        for (int column = std::max(0, row - 1); column < std::min(4, row + 2); ++column) {
-            painter.setBrush(row == column ? dark.positive : dark.negative);
-            painter.drawRoundedRect(11 + column * cell, 11 + row * cell, cell - 6, cell - 6, 5, 5);
-        }
+    QSvgRenderer(QString(":/desktop/nonzero.svg")).render(&painter);
     return picture;
 }
 

@@ -1,7 +1,7 @@
 #include "ui/window/export_menu.hpp"
 
 #include "core/base/numbers.hpp"
-#include "core/io/edit_script.hpp"
+#include "core/io/cluster_export.hpp"
 #include "ui/charts/chart.hpp"
 #include "ui/pattern/pattern_panel.hpp"
 #include "ui/pattern/pattern_plot.hpp"
@@ -91,9 +91,22 @@ void askToExport(Files& files, const QString& name, QSize size, const Paint& pai
                      });
 }
 
+void askToExportForCluster(const Document& document, const Solver& solver, Files& files) {
+    files.askForFile(QFileDialog::AcceptSave, Files::tr("Export for a cluster"),
+                     {Files::tr("Shell script, with a folder beside it (*.sh)")}, files.suggestedName(".sh"),
+                     [&](const QString& path) {
+                         const auto work = [opened = document.loaded().snapshot, steps = document.steps(),
+                                            reading = document.loaded().options, solving = solver.options()](
+                                               const std::filesystem::path& target, Progress& progress) {
+                             exportForCluster(*opened, steps, reading, solving, target, progress);
+                         };
+                         files.write(path, work, [] {});
+                     });
+}
+
 } // namespace
 
-void addExports(QMenu& menu, const QWidget& window, const View& view, Files& files) {
+void addExports(QMenu& menu, const QWidget& window, const View& view, const Solver& solver, Files& files) {
     auto* const panel = window.findChild<PatternPanel*>();
     const auto* const pattern = window.findChild<PatternPlot*>();
     menu.addAction(Files::tr("&Pattern…"), pattern, [=, &view, &files] {
@@ -121,6 +134,8 @@ void addExports(QMenu& menu, const QWidget& window, const View& view, Files& fil
                                  [] {});
                          });
     });
+    menu.addAction(Files::tr("For a &cluster…"), &files,
+                   [&] { askToExportForCluster(view.document(), solver, files); });
 }
 
 } // namespace nonzero::ui

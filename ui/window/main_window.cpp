@@ -73,7 +73,7 @@ MainWindow::~MainWindow() {
     delete status_;
     qDeleteAll(findChildren<QDockWidget*>());
     qDeleteAll(findChildren<QToolBar*>());
-    for (QWidget* const part : std::initializer_list<QWidget*>{centralWidget(), menuBar()})
+    for (const QWidget* const part : std::initializer_list<QWidget*>{centralWidget(), menuBar()})
         delete part;
     while (auto* const dialog = findChild<QDialog*>(Qt::FindDirectChildrenOnly))
         delete dialog;

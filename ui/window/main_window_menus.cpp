@@ -109,7 +109,7 @@ void MainWindow::addFileMenu(QToolBar& tools) {
                  file->addAction(tr("Save the so&lution…"), &files_, &Files::saveSolution)};
     QMenu* const exports = file->addMenu(tr("E&xport"));
     exports->setObjectName("exports");
-    addExports(*exports, *this, view_, files_);
+    addExports(*exports, *this, view_, solver_, files_);
     needsDocument(saving << exports->menuAction());
     tools.addAction(saving[0]);
     file->addSeparator();
@@ -182,7 +182,7 @@ void MainWindow::addSolveMenu(QToolBar& tools) {
         dock->activateWindow();
         lab_->refresh();
     }));
-    solve->actions().back()->setObjectName("showLab");
+    connect(studio_, &Studio::labWanted, solve->actions().back(), &QAction::trigger);
     QAction* const ranking = solve->addAction(tr("&PageRank"), tr("Ctrl+Shift+R"), this, [this](bool wanted) {
         solver_.setOptions(solver_.options(), wanted ? std::optional(RankOptions().damping) : std::nullopt);
     });

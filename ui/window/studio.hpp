@@ -9,9 +9,11 @@
 namespace nonzero::ui {
 
 class LessonPanel;
+class StoragePanel;
+class Tutor;
 class WatchPanel;
 
-/// Brings out the panels for studying a method, and the lessons, whose actions it carries out.
+/// Brings out the panels for studying a method, and the lessons.
 class Studio : public QObject {
     Q_OBJECT
 
@@ -25,6 +27,9 @@ public:
     void openLesson(const QString& path);
     [[nodiscard]] const std::vector<Background*>& jobs() const { return jobs_; }
 
+signals:
+    void labWanted();
+
 private:
     struct Page {
         const char* name;
@@ -35,16 +40,16 @@ private:
     };
 
     void show(const QString& name);
-    void perform(const QString& action);
-    void performOne(const QString& verb, const QStringList& words);
+    bool workPanel(const QString& verb, const QString& word);
 
     QMainWindow& window_;
     QTabWidget& centre_;
     QDockWidget& below_;
     View& view_;
-    Solver& solver_;
     Files& files_;
     WatchPanel* watch_;
+    StoragePanel* storage_;
+    Tutor* tutor_;
     LessonPanel* lesson_;
     QDockWidget* lessonDock_;
     std::vector<Page> pages_;

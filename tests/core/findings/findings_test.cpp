@@ -138,6 +138,46 @@ private slots:
         }
     }
 
+    static void aMissingGroundIsFoundInRoundedDigits() {
+        DenseMatrix a = toEigen(*gallery("resistors,8"));
+        a.diagonal() -= a.rowwise().sum();
+        for (const int digits : {6, 9, 13}) {
+            const DenseMatrix rounded = a.unaryExpr([&](auto value) {
+                return std::complex(QString::number(value.real(), 'g', digits).toDouble(), 0.0);
+            });
+            const Examination found = examine(*systemOf(rounded));
+            QCOMPARE(found.findings.at(0).name, "floating");
+            QVERIFY(examine(applyStep(*systemOf(rounded), found.findings[0].remedy)).findings.empty());
+        }
+        a.diagonal() *= 1 + 1e-6;
+        QCOMPARE(likeliest(examine(*systemOf(a))), "nothing");
+        QCOMPARE(likeliest(examine(*systemOf(4e307 * toEigen(*gallery("poisson2d,4"))))), "nothing");
+    }
+
+    static void aRemedyIsOfferedOnlyWhereItKeepsTheEquations() {
+        const SnapshotPointer mesh = gallery("poisson2d,12");
+        QCOMPARE(likeliest(examine(after(*mesh, {"set 1 1 4+1i"}))), "nothing"); // complex symmetric
+        for (const char* const line : {"set 1 1 1e30", "scale 1:144 40:40 3"}) {
+            const Examination found = examine(after(*mesh, {line}));
+            QCOMPARE(found.findings.size(), 1U);
+            QVERIFY(found.findings[0].remedy.empty());
+        }
+        const Snapshot crossed = after(*mesh, {"remove 3:3 1:144", "remove 1:144 20:20"});
+        QVERIFY(examine(applyStep(crossed, examine(crossed).findings[0].remedy)).structuralRank == 144);
+    }
+
+    static void brokenPairsAreSelectedAndNoOthers() {
+        const Snapshot system = after(*gallery("poisson2d,10"), {"set 3 4 -2", "set 13 14 -2"});
+        QCOMPARE(findEntries(system, {{0, 100}, {0, 100}}, examine(system).findings.at(0).entries, 9).first,
+                 (std::vector<Cell>{{2, 3}, {3, 2}, {12, 13}, {13, 12}}));
+    }
+
+    static void aHugeEigenvalueHidesNoSmallOne() {
+        const Examination found = examine(*systemOf(DenseMatrix{{1, 2, 0}, {2, 1, 0}, {0, 0, 1e30}}));
+        QVERIFY(found.estimates.value().indefinite);
+        QCOMPARE_LT(std::fabs(found.estimates.value().lowest + 1), 1e-6);
+    }
+
     static void equilibratingLeavesXAsItIs() {
         const Snapshot scaled = after(*gallery("convection2d,4"), {"scale 3:3 1:16 1e15", "rhs random"});
         const Snapshot even = after(scaled, {"equilibrate"});

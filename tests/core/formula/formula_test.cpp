@@ -15,7 +15,7 @@ SnapshotPointer formulaOf(const std::string& text) {
     return shared(openSystem(std::string(formulaPrefix) + text).snapshot);
 }
 
-const std::string band =
+constexpr const char* band =
     "rows = 30\ncolumns = 200\nwidth = 2\nShift = 0\nper_column = 5\n"
     "row = mod(floor(j / 7) + k - Shift, rows)\nvalue = exp(-((k - 2) / width)^2) * cos(0.01 * j) + i\n";
 
@@ -194,7 +194,8 @@ private slots:
                  {"row = k\nvalue = (1", "parenthes"},
                  {"row = k\nrow = 0\nvalue = 1", "defined twice"},
                  {"row = k", "\"value = ...\" is missing"}})
-            VERIFY_CONTAINS(refusalOf([&] { formulaOf(head + rest); }), cause);
+            VERIFY_CONTAINS(refusalOf([&] { formulaOf(head + rest); }),
+                            cause); // NOLINT(modernize-type-traits)
         VERIFY_CONTAINS(
             refusalOf([] { formulaOf("rows = 1\ncolumns = 2e9\nper_column = 9\nrow = 0\nvalue = 1"); }),
             "past the limit");
@@ -207,11 +208,11 @@ private slots:
 
     static void aSavedFormulaKeepsItsCommentsAndItsNewParameters() {
         const Scratch scratch;
-        const std::string path = scratch.write("band.txt", ("\xEF\xBB\xBF# a band\r\n" + band).c_str());
+        const std::string path = scratch.write("band.txt", QByteArray("\xEF\xBB\xBF# a band\r\n") + band);
         saveMatrix(edited(openSystem(path).snapshot, Edit::ofParameter("width", 0.25)),
                    scratch.path("b.formula"));
         QCOMPARE(contentsOf(scratch.path("b.formula")),
-                 ("# a band\r\n" + QByteArray(band.c_str())).replace("width = 2", "width = 0.25"));
+                 ("# a band\r\n" + QByteArray(band)).replace("width = 2", "width = 0.25"));
     }
 };
 

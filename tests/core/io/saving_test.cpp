@@ -5,6 +5,8 @@
 #include "tests/support/reference.hpp"
 #include "tests/support/suites.hpp"
 
+#include <QProcess>
+
 namespace nonzero::test {
 namespace {
 
@@ -62,6 +64,26 @@ private slots:
         std::filesystem::create_symlink("/dev/full", scratch.path(name));
         VERIFY_CONTAINS(refusalOf([&] { saveMatrix(*gallery("poisson2d,200"), scratch.path(name)); }),
                         name + ": cannot be written: No space left");
+    }
+
+    static void aKillDuringASaveLeavesTheOldFileAndNothingElse() {
+        const Scratch scratch;
+        const auto path = scratch.write("a.mtx.gz", "old");
+        QProcess saver;
+        saver.start(QCoreApplication::applicationDirPath() + "/nonzero-cli",
+                    {"convert", "gallery:jump3d,70", path.c_str()});
+        const auto writing = [&] {
+            return std::ranges::any_of(
+                QDir(QString("/proc/%1/fd").arg(saver.processId())).entryInfoList(QDir::Files | QDir::System),
+                [&](const QFileInfo& file) {
+                    return file.symLinkTarget().startsWith(scratch.path("").c_str()) && file.size() > 0;
+                });
+        };
+        QVERIFY(QTest::qWaitFor(writing, 60'000));
+        saver.kill();
+        QVERIFY(saver.waitForFinished() && saver.exitStatus() == QProcess::CrashExit);
+        QCOMPARE(contentsOf(path), "old");
+        QCOMPARE(scratch.files(), QStringList{"a.mtx.gz"});
     }
 
     static void savingThroughALinkKeepsTheLinkAndThePermissions() {

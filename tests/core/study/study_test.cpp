@@ -94,13 +94,31 @@ private slots:
                                      {.method = Method::cg, .preconditioning = Preconditioning::none});
         while (watch->now().ending.empty()) {
             watch->step();
-            QCOMPARE_LT(std::fabs(watch->now().condition.value() - 81), 1e-9);
+            QCOMPARE_LT(std::fabs(watch->stage().condition.value() - 81), 1e-9);
             QCOMPARE_LE(watch->now().error.value(), 2 * std::pow(0.8, watch->now().iteration));
         }
         QCOMPARE(watch->now().ritzValues.size(), 5U);
         for (int k = 0; k < 5; ++k)
             QCOMPARE_LT(magnitude(watch->now().ritzValues[k] - Complex(1 + 20 * k)), 1e-8);
         QCOMPARE(Moment::boundOfCg(81, 2), 2 * 0.64);
+    }
+
+    static void aLargerMatrixHasItsBoundFromTheFirstStep() {
+        for (const Preconditioning kind : {Preconditioning::none, Preconditioning::jacobi}) {
+            const auto watch =
+                Watch::of(gallery("poisson2d,40"), {.method = Method::cg, .preconditioning = kind});
+            QCOMPARE_LT(
+                std::fabs(watch->stage().condition.value() * std::pow(std::tan(std::numbers::pi / 82), 2) -
+                          1),
+                0.01);
+        }
+    }
+
+    static void aRecurrenceThatLeavesTheTrueResidualBehindIsNotCalledConverged() {
+        const auto watch = Watch::of(gallery("resistors,12"), {.method = Method::cg, .rtol = 1e-17});
+        while (watch->now().ending.empty())
+            watch->step();
+        QCOMPARE(watch->now().ending, "converged in the recurrence alone");
     }
 
     static void theLaplaciansSpectrumHasItsClosedFormBeforeAndAfterJacobi() {

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <petscksp.h>
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <type_traits>
+
+// PETSc's handles and statuses as C++, and what all ranks must agree on.
+
+namespace nonzero::mpi {
+
+static_assert(std::is_same_v<PetscScalar, double>, "nonzero-mpi needs a PETSc of real doubles");
+
+/// Throws std::runtime_error with PETSc's message. That may happen on one rank alone.
+void check(PetscErrorCode status);
+
+struct Destroy {
+    void operator()(void* handle) const { (void)PetscObjectDestroy(reinterpret_cast<PetscObject*>(&handle)); }
+};
+
+template <class Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy>;
+
+/// Calls a function whose last parameter receives its result.
+template <class Result, class Function, class... Arguments>
+Result resultOf(Function function, Arguments... arguments) {
+    Result result{};
+    check(function(arguments..., &result));
+    return result;
+}
+
+template <class Handle, class Function, class... Arguments>
+Owned<Handle> made(Function function, Arguments... arguments) {
+    return Owned<Handle>(resultOf<Handle>(function, arguments...));
+}
+
+/// Calls use(values) with this rank's part.
+template <class Use>
+void withValues(Vec vector, Use use) {
+    auto* values = resultOf<double*>(VecGetArray, vector);
+    use(std::span(values, resultOf<PetscInt>(VecGetLocalSize, vector)));
+    check(VecRestoreArray(vector, &values));
+}
+
+int ownRank();
+int rankCount();
+double combined(double own, MPI_Op operation);
+
+/// If `work` throws InputError on any rank, all throw the first such. It must not wait for other ranks.
+void together(const std::function<void()>& work);
+
+} // namespace nonzero::mpi

@@ -1,0 +1,201 @@
+#include "app/mpi/spread_system.hpp"
+
+#include "core/base/stopwatch.hpp"
+#include "core/io/open.hpp"
+#include "core/matrix/difference.hpp"
+
+#include <format>
+
+namespace nonzero::mpi {
+namespace {
+
+/// Returns whether a b follows. PETSc would read a complex file as a real one, with wrong values.
+bool requireRealSquare(PetscViewer file, const std::string& path, std::int64_t size) {
+    std::array<PetscInt, 4> head{};
+    if (size >= static_cast<std::int64_t>(sizeof head))
+        check(PetscViewerBinaryRead(file, head.data(), 4, nullptr, PETSC_INT));
+    const auto [kind, rows, columns, entries] = head;
+    if (kind != MAT_FILE_CLASSID || rows < 1 || entries < 0)
+        throw InputError(std::format("{}: this is no sparse matrix in PETSc's binary format with {}-bit "
+                                     "indices; \"nonzero-cli convert FILE OUT.petsc\" writes one",
+                                     path, 8 * sizeof kind));
+    if (checkedCount(rows, "rows") != columns)
+        throw InputError(std::format("{}: the matrix is {} × {}, and must be square", path, rows, columns));
+    constexpr std::int64_t index = sizeof kind;
+    constexpr std::int64_t value = sizeof(double);
+    const std::int64_t rest = size - (std::int64_t{4} + rows + entries) * index - entries * value;
+    if (rest < 0)
+        throw InputError(
+            std::format("{}: the file ends {} bytes early for its {} entries", path, -rest, entries));
+    std::array<PetscInt, 2> next{};
+    together([&] {
+        off_t place = 0;
+        if (ownRank() == 0)
+            check(PetscBinarySeek(resultOf<int>(PetscViewerBinaryGetDescriptor, file), size - rest,
+                                  PETSC_BINARY_SEEK_SET, &place));
+    });
+    if (rest >= 2 * index)
+        check(PetscViewerBinaryRead(file, next.data(), 2, nullptr, PETSC_INT));
+    if (rest > 0 && next[0] / 100 != kind / 100)
+        throw InputError(path + ": its values are not real doubles");
+    return next == std::array<PetscInt, 2>{VEC_FILE_CLASSID, rows};
+}
+
+Owned<PetscViewer> opened(const std::string& path) {
+    auto file = made<PetscViewer>(PetscViewerCreate, PETSC_COMM_WORLD);
+    check(PetscViewerSetType(file.get(), PETSCVIEWERBINARY));
+    check(PetscViewerFileSetMode(file.get(), FILE_MODE_READ));
+    check(PetscViewerBinarySetSkipInfo(file.get(), PETSC_TRUE)); // a file beside it could set any option
+    check(PetscViewerFileSetName(file.get(), path.c_str()));
+    return file;
+}
+
+} // namespace
+
+SpreadSystem::SpreadSystem(const std::string& path, Index blockSize)
+    : a_(made<Mat>(MatCreate, PETSC_COMM_WORLD)) {
+    std::int64_t size = 0;
+    together([&] {
+        std::error_code failure;
+        size = static_cast<std::int64_t>(std::filesystem::file_size(path, failure));
+        if (failure)
+            throw InputError(std::format("{}: cannot be read: {}", path, failure.message()));
+    });
+    const bool hasB = requireRealSquare(opened(path).get(), path, size);
+    const auto file = opened(path);
+    check(MatSetType(a(), MATAIJ));
+    check(MatSetBlockSize(a(), blockSize));
+    check(MatLoad(a(), file.get()));
+    b_ = made<Vec>(MatCreateVecs, a(), nullptr);
+    check(hasB ? VecLoad(b(), file.get()) : VecSet(b(), 1));
+    nameOfB_ = hasB ? ownRightHandSide : nameOfB_;
+    std::array<PetscInt, 2> range{};
+    check(MatGetOwnershipRange(a(), range.data(), &range[1]));
+    rows_ = {static_cast<Index>(range[0]), static_cast<Index>(range[1])};
+    shape_.rows = shape_.columns = static_cast<Index>(resultOf<PetscInt>(VecGetSize, b()));
+    if (!isFinite(resultOf<double>(MatNorm, a(), NORM_INFINITY) + resultOf<double>(VecNorm, b(), NORM_1)))
+        throw InputError(path + ": some value is not finite");
+}
+
+std::size_t SpreadSystem::bytes() const {
+    return static_cast<std::size_t>(resultOf<MatInfo>(MatGetInfo, a(), MAT_GLOBAL_SUM).nz_used) *
+           (sizeof(double) + sizeof(PetscInt));
+}
+
+/// The other ranks' rows all share one empty page.
+Matrix<double> SpreadSystem::copyOfOwnRows() const {
+    constexpr Index rowsEach = 256;
+    const auto emptyPage = [](Index rows) {
+        return std::make_shared<const PatternPage>(Array<Index>(rows + 1, 0));
+    };
+    std::vector<Matrix<double>::NewPage> pages;
+    const auto skip = [&, usual = emptyPage(16 * rowsEach)](Index rows) {
+        for (; rows > 0; rows -= 16 * rowsEach)
+            pages.push_back({rows >= 16 * rowsEach ? usual : emptyPage(rows), nullptr});
+    };
+    skip(rows_.begin);
+    for (Index i = rows_.begin; i < rows_.end;) {
+        PatternPage pattern{{0}, {}};
+        Array<double> values;
+        for (const Index end = i + std::min(rowsEach, rows_.end - i); i < end; ++i) {
+            PetscInt size = 0;
+            const PetscInt* columns = nullptr;
+            const double* row = nullptr;
+            check(MatGetRow(a(), i, &size, &columns, &row));
+            pattern.columns.insert(pattern.columns.end(), columns, columns + size);
+            values.insert(values.end(), row, row + size);
+            pattern.rowOffsets.push_back(static_cast<Index>(values.size()));
+            check(MatRestoreRow(a(), i, &size, &columns, &row));
+        }
+        pages.push_back(
+            {std::make_shared<const PatternPage>(pattern), std::make_shared<const Array<double>>(values)});
+    }
+    skip(shape_.rows - rows_.end);
+    return {shape_, pages};
+}
+
+/// Inserting into an assembled matrix would move all of it for each row.
+void SpreadSystem::rebuildFrom(const Matrix<double>& rows) {
+    std::vector<PetscInt> offsets{0};
+    std::vector<PetscInt> columns;
+    std::vector<double> values;
+    for (Index i = rows_.begin; i < rows_.end; ++i) {
+        const Row<double> row = rows.row(i);
+        for (Index k = 0; k < row.size; ++k) {
+            columns.push_back(row.columns[k]);
+            values.push_back(row.value(k));
+        }
+        offsets.push_back(static_cast<PetscInt>(columns.size()));
+    }
+    auto next = made<Mat>(MatCreate, PETSC_COMM_WORLD);
+    check(MatSetSizes(next.get(), rows_.size(), rows_.size(), shape_.rows, shape_.columns));
+    check(MatSetBlockSizesFromMats(next.get(), a(), a()));
+    check(MatSetType(next.get(), MATAIJ));
+    check(MatSeqAIJSetPreallocationCSR(next.get(), offsets.data(), columns.data(), values.data()));
+    check(MatMPIAIJSetPreallocationCSR(next.get(), offsets.data(), columns.data(), values.data()));
+    check(MatSetNearNullSpace(next.get(), resultOf<MatNullSpace>(MatGetNearNullSpace, a())));
+    a_ = std::move(next);
+}
+
+Transfer SpreadSystem::change(const std::function<Snapshot(const Snapshot&)>& edit, bool withB) {
+    const Stopwatch watch;
+    const Matrix<double> before = editable_ ? *editable_ : copyOfOwnRows();
+    RightHandSide whole;
+    if (withB) {
+        Array<double> values(shape_.rows, 0.0);
+        withValues(b(), [&](std::span<double> own) { std::ranges::copy(own, values.begin() + rows_.begin); });
+        whole = {nameOfB_, std::make_shared<const Dense>(Dense::column(std::move(values)))};
+    }
+    Matrix<double> after = before;
+    together([&] {
+        const Snapshot system = edit(Snapshot(before, whole));
+        if (system.complex())
+            throw InputError("nonzero-mpi solves real systems only");
+        after = std::get<Matrix<double>>(system.matrix());
+        whole = system.rightHandSide();
+    });
+    if (withB) {
+        nameOfB_ = whole.name;
+        withValues(b(), [&](std::span<double> own) {
+            for (Index i = 0; i < rows_.size(); ++i)
+                own[i] = whole.values ? (*whole.values)[rows_.begin + i].re : 1;
+        });
+    }
+    editable_ = after;
+    auto cells =
+        changedCells(before, after, after.entries() / 4).value_or(std::vector<ChangedCell<double>>());
+    const bool tooMany = cells.empty() && !before.unsharedPages(after).empty();
+    std::erase_if(cells, [&](const auto& cell) { return !rows_.contains(cell.row); });
+    const bool reshaped = std::ranges::any_of(
+        cells, [&](const auto& cell) { return !cell.value || before.row(cell.row).find(cell.column) < 0; });
+    if (combined(tooMany || reshaped ? 1 : 0, MPI_MAX) > 0) {
+        rebuildFrom(after);
+        return {Route::whole, bytes(), bytes(), watch.seconds()};
+    }
+    for (const auto& [row, column, value] : cells)
+        check(MatSetValue(a(), row, column, value.value_or(0), INSERT_VALUES));
+    check(MatAssemblyBegin(a(), MAT_FINAL_ASSEMBLY));
+    check(MatAssemblyEnd(a(), MAT_FINAL_ASSEMBLY));
+    const auto count = static_cast<std::size_t>(combined(static_cast<double>(cells.size()), MPI_SUM));
+    return {count > 0 ? Route::scatter : Route::nothing, count * (sizeof(double) + sizeof(PetscInt)), bytes(),
+            watch.seconds()};
+}
+
+void SpreadSystem::placeNodes(const std::string& coordinates) {
+    const auto size = static_cast<Index>(resultOf<PetscInt>(MatGetBlockSize, a()));
+    const auto places = made<Vec>(VecDuplicate, b());
+    together([&] {
+        const Dense all = openVectors(coordinates, shape_.rows / size);
+        if (all.shape != Shape{shape_.rows / size, size} || size < 2 || size > 3)
+            throw InputError(
+                coordinates +
+                ": expected a row for each node, with as many coordinates as --block-size says: 2 or 3");
+        withValues(places.get(), [&](std::span<double> own) {
+            for (Index i = rows_.begin; i < rows_.end; ++i)
+                own[i - rows_.begin] = all[i % size * all.shape.rows + i / size].re;
+        });
+    });
+    check(MatSetNearNullSpace(a(), made<MatNullSpace>(MatNullSpaceCreateRigidBody, places.get()).get()));
+}
+
+} // namespace nonzero::mpi

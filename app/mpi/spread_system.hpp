@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/mpi/ranks.hpp"
+#include "core/engine/transfer.hpp"
+#include "core/io/edit_script.hpp"
+
+namespace nonzero::mpi {
+
+/// A x = b with a run of rows on each rank. Every call is for all ranks at once, and throws InputError on
+/// all.
+class SpreadSystem {
+public:
+    /// From a PETSc binary file: A, and b if one follows it.
+    SpreadSystem(const std::string& path, Index blockSize);
+
+    [[nodiscard]] Mat a() const { return a_.get(); }
+    [[nodiscard]] Vec b() const { return b_.get(); }
+    [[nodiscard]] Shape shape() const { return shape_; }
+    [[nodiscard]] Range ownRows() const { return rows_; }
+    [[nodiscard]] const std::string& nameOfB() const { return nameOfB_; }
+    [[nodiscard]] std::size_t bytes() const;
+
+    /// `edit` gets a system in which other ranks' rows are empty. Unless `withB`, it must leave b alone.
+    Transfer change(const std::function<Snapshot(const Snapshot&)>& edit, bool withB);
+
+    /// Tells multigrid the rigid-body modes.
+    void placeNodes(const std::string& coordinates);
+
+private:
+    [[nodiscard]] Matrix<double> copyOfOwnRows() const;
+    void rebuildFrom(const Matrix<double>& rows);
+
+    Owned<Mat> a_;
+    Owned<Vec> b_;
+    Shape shape_{};
+    Range rows_{};
+    std::string nameOfB_ = "ones";
+    std::optional<Matrix<double>> editable_; ///< from the first change on
+};
+
+} // namespace nonzero::mpi

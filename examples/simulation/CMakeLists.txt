@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.28)
+project(simulation CXX)
+find_package(nonzero 0.1 REQUIRED)
+add_executable(simulation main.cpp)
+target_link_libraries(simulation PRIVATE nonzero::core)
