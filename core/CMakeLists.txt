@@ -8,9 +8,12 @@ find_library(METIS_LIBRARY metis REQUIRED)
 # Whatever links this is our own code.
 add_library(nonzero-warnings INTERFACE)
 target_compile_options(nonzero-warnings INTERFACE
-  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion>"
-  "$<$<AND:$<COMPILE_LANGUAGE:CXX>,$<NOT:$<BOOL:${NONZERO_SANITIZERS}>>>:-Werror>" # sanitizers bring false warnings
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wpedantic;-Wshadow;-Wconversion;-Wno-sign-conversion;-Werror>"
   "$<$<COMPILE_LANGUAGE:CUDA>:-Werror=all-warnings;-Xcompiler=-Wall,-Wextra,-Werror>")
+
+if(NONZERO_SANITIZERS)
+  target_compile_options(nonzero-warnings INTERFACE -w) # they bring false warnings
+endif()
 
 nonzero_sources(sources)
 add_library(nonzero-core STATIC ${sources})

@@ -59,7 +59,7 @@ EditScript scriptFor(const Arguments& arguments, const SpreadSystem& system) {
     return script;
 }
 
-Exit solve(const Arguments& arguments) {
+Exit solveEachStage(const Arguments& arguments) {
     const Stopwatch loading;
     SpreadSystem system(arguments.file, arguments.blockSize.value_or(1));
     SpreadSolver solver(system, arguments.solving);
@@ -121,7 +121,7 @@ Exit run(int argc, char** argv) {
         return (ownRank() == 0 ? program.exit(error) : error.get_exit_code()) == 0 ? Exit::done
                                                                                    : Exit::badInput;
     }
-    return solve(arguments);
+    return solveEachStage(arguments);
 }
 
 } // namespace

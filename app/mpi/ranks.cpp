@@ -10,7 +10,7 @@ void check(PetscErrorCode status) {
     if (status == PETSC_SUCCESS)
         return;
     const char* kind = nullptr;
-    char* cause = nullptr;
+    const char* cause = nullptr;
     (void)PetscErrorMessage(status, &kind, &cause);
     const std::string words = cause != nullptr && *cause != '\0' ? cause : kind;
     throw std::runtime_error("PETSc: " + words);
