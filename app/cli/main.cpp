@@ -1,4 +1,4 @@
-#include "app/cli/method_options.hpp"
+#include "app/cli/options.hpp"
 #include "app/cli/reading_options.hpp"
 #include "app/cli/terminal.hpp"
 #include "core/base/numbers.hpp"
@@ -77,18 +77,9 @@ void addSolveOptions(CLI::App& command, Arguments& arguments) {
     command.add_option("--rhs", arguments.rightHandSide,
                        "b: a file, ones, random or row-sums; by default the matrix file's own, or else ones");
     addMethodOptions(command, options);
-    command
-        .add_option_function<std::string>(
-            "--damping", [&](const std::string& word) { options.damping = parseDamping(word); },
-            "Minimise |b - A x|^2 + damping^2 |x|^2, by LSMR")
-        ->type_name("NUMBER")
-        ->default_str("0");
-    command
-        .add_option_function<std::string>(
-            "--omega", [&](const std::string& word) { options.omega = parseOmega(word); },
-            "SOR's relaxation, between 0 and 2")
-        ->type_name("NUMBER")
-        ->default_str("1.5");
+    addNumber(command, "--damping", options.damping, parseDamping,
+              "Minimise |b - A x|^2 + damping^2 |x|^2, by LSMR");
+    addNumber(command, "--omega", options.omega, parseOmega, "SOR's relaxation, between 0 and 2");
     command.add_option("--block-size", arguments.blockSize,
                        "For amg: how many neighbouring unknowns belong to one node");
     command
@@ -99,18 +90,8 @@ void addSolveOptions(CLI::App& command, Arguments& arguments) {
 
 void addRankOptions(CLI::App& command, Arguments& arguments) {
     RankOptions& options = arguments.ranking;
-    command
-        .add_option_function<std::string>(
-            "--damping", [&](const std::string& word) { options.damping = parseRankDamping(word); },
-            "The chance of following a link")
-        ->type_name("NUMBER")
-        ->default_str("0.85");
-    command
-        .add_option_function<std::string>(
-            "--rtol", [&](const std::string& word) { options.tolerance = parseTolerance(word); },
-            "The ranks' error, in the 1-norm")
-        ->type_name("NUMBER")
-        ->default_str("1e-8");
+    addNumber(command, "--damping", options.damping, parseRankDamping, "The chance of following a link");
+    addNumber(command, "--rtol", options.tolerance, parseTolerance, "The ranks' error, in the 1-norm");
     command.add_option("--top", arguments.top, "How many nodes to list")
         ->check(CLI::Range(0, std::numeric_limits<Index>::max()))
         ->capture_default_str();

@@ -1,4 +1,4 @@
-#include "app/cli/method_options.hpp"
+#include "app/cli/options.hpp"
 #include "app/cli/outcome.hpp"
 #include "app/mpi/spread_solver.hpp"
 #include "core/base/stopwatch.hpp"

@@ -108,8 +108,9 @@ double SpreadSolver::measure(Vec x, Report& report) {
 /// Corrects x from the true residual while that helps. x never gets worse.
 void SpreadSolver::iterate(Index most, Report& report) {
     const auto trial = made<Vec>(VecDuplicate, x_.get());
-    const Index end = std::min(report.iterations + most,
-                               options_.maxIterations.value_or(std::numeric_limits<Index>::max()));
+    const Index end = report.iterations +
+                      std::min(most, options_.maxIterations.value_or(std::numeric_limits<Index>::max()) -
+                                         report.iterations);
     double excess = measure(x_.get(), report);
     auto reason = KSP_CONVERGED_RTOL;
     for (bool helped = true; excess > 1 && helped && reason > 0 && report.iterations < end;) {

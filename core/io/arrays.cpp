@@ -142,7 +142,7 @@ Batches locatedEntries(std::size_t count, const Numbers& values, const Locate& l
     const auto make = [&]<class S>(S) -> Batches {
         const std::size_t entryBytes = 2 * sizeof(Index) + (values.copy ? sizeof(S) : 0);
         requireMemory(count * entryBytes, "the matrix");
-        std::vector<Triplets<S>> batches((count + batchSize - 1) / batchSize);
+        std::vector<Triplets<S>> batches(groupsOf(count, batchSize));
         const auto makeBatch = [&](std::size_t b) {
             if (b >= 32)
                 expectAllocations(batchSize * entryBytes);
@@ -204,11 +204,11 @@ void findLists(std::span<const Index> offsets, std::size_t first, std::span<Inde
     }
 }
 
-Batches compressedEntries(Shape shape, Order order, std::span<const Index> offsets, const Numbers& indices,
+Batches compressedEntries(Shape shape, Major order, std::span<const Index> offsets, const Numbers& indices,
                           Index base, const Numbers& values, Progress& progress) {
     const auto locate = [&](std::size_t first, std::span<Index> rows, std::span<Index> columns) {
-        findLists(offsets, first, order == Order::byRows ? rows : columns);
-        if (order == Order::byRows)
+        findLists(offsets, first, order == Major::byRows ? rows : columns);
+        if (order == Major::byRows)
             copyIndices(indices, first, columns, base, shape.columns, "column");
         else
             copyIndices(indices, first, rows, base, shape.rows, "row");
@@ -216,10 +216,10 @@ Batches compressedEntries(Shape shape, Order order, std::span<const Index> offse
     return locatedEntries(offsets.back(), values, locate, progress);
 }
 
-Batches denseEntries(Shape shape, Order order, const Numbers& values, Progress& progress) {
+Batches denseEntries(Shape shape, Major order, const Numbers& values, Progress& progress) {
     const auto locate = [&](std::size_t first, std::span<Index> rows, std::span<Index> columns) {
-        const Index length = order == Order::byRows ? shape.columns : shape.rows;
-        if (order == Order::byColumns)
+        const Index length = order == Major::byRows ? shape.columns : shape.rows;
+        if (order == Major::byColumns)
             std::swap(rows, columns);
         for (std::size_t k = 0; k < rows.size(); ++k) {
             rows[k] = static_cast<Index>(first + k) / length;

@@ -69,12 +69,12 @@ Array<Index> checkedOffsets(const Numbers& pointers, Index lists, Index base, st
 /// Fills `to` with the list that holds each entry from number `first` on.
 void findLists(std::span<const Index> offsets, std::size_t first, std::span<Index> to);
 
-enum class Order : std::uint8_t { byRows, byColumns };
+enum class Major : std::uint8_t { byRows, byColumns };
 
 /// CSR or CSC.
-Batches compressedEntries(Shape shape, Order order, std::span<const Index> offsets, const Numbers& indices,
+Batches compressedEntries(Shape shape, Major order, std::span<const Index> offsets, const Numbers& indices,
                           Index base, const Numbers& values, Progress& progress);
 
-Batches denseEntries(Shape shape, Order order, const Numbers& values, Progress& progress);
+Batches denseEntries(Shape shape, Major order, const Numbers& values, Progress& progress);
 
 } // namespace nonzero

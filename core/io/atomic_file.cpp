@@ -70,6 +70,12 @@ void AtomicFile::commit() {
     temporary_.clear();
 }
 
+void writeFile(const std::filesystem::path& path, std::string_view bytes) {
+    AtomicFile file(path);
+    file.write(bytes);
+    file.commit();
+}
+
 void AtomicFile::fail() const {
     throw FileError(std::format("{}: cannot be written: {}", name_, std::generic_category().message(errno)));
 }

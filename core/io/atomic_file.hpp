@@ -29,4 +29,6 @@ private:
     bool nameless_ = false; ///< until commit(), so that a process that is killed leaves nothing behind
 };
 
+void writeFile(const std::filesystem::path& path, std::string_view bytes);
+
 } // namespace nonzero

@@ -30,7 +30,9 @@ std::string optionsOf(const SolveOptions& solving) {
         words += std::format(" --method {}", rowOf(methods, solving.method).name);
     if (solving.preconditioning != Preconditioning::automatic)
         words += std::format(" --precond {}", rowOf(preconditionings, solving.preconditioning).name);
-    return words;
+    if (const auto limit = solving.maxIterations)
+        words += std::format(" --max-iterations {}", *limit);
+    return words + std::format(" --restart {}", solving.restart);
 }
 
 } // namespace
@@ -68,13 +70,11 @@ void exportForCluster(Snapshot opened, std::span<const std::shared_ptr<const std
         saveVectors(*nodes.coordinates, folder / "coordinates.mtx", progress);
         words += " --coordinates coordinates.mtx";
     }
-    AtomicFile command(path);
-    command.write(
-        std::format("#!/bin/sh\n# LAUNCH starts nonzero-mpi on the ranks. Arguments are passed on.\n"
-                    "cd \"$(dirname \"$0\")\"/{} || exit 2\n"
-                    "exec ${{LAUNCH:-mpirun nonzero-mpi}} solve {} \"$@\"\n",
-                    shellWord(folder), words));
-    command.commit();
+    writeFile(path,
+              std::format("#!/bin/sh\n# LAUNCH starts nonzero-mpi on the ranks. Arguments are passed on.\n"
+                          "cd \"$(dirname \"$0\")\"/{} || exit 2\n"
+                          "exec ${{LAUNCH:-mpirun nonzero-mpi}} solve {} \"$@\"\n",
+                          shellWord(folder), words));
 }
 
 } // namespace nonzero

@@ -14,11 +14,17 @@ Snapshot applyStep(Snapshot system, std::span<const Edit> edits, const ReadOptio
                    Progress& progress) {
     while (!edits.empty()) {
         const Edit& edit = edits[0];
-        const auto ofA =
-            static_cast<std::size_t>(std::ranges::find_if_not(edits, &Edit::changesOnlyA) - edits.begin());
-        if (ofA > 0) {
+        const auto runOf = [&](auto alike) {
+            return edits.first(std::ranges::find_if_not(edits, alike) - edits.begin());
+        };
+        const auto ofA = runOf(&Edit::changesOnlyA);
+        const auto ofB = runOf([](const Edit& each) { return each.verb == Verb::setB; });
+        progress.check();
+        if (!ofB.empty()) {
+            system = withBSet(system, ofB);
+        } else if (!ofA.empty()) {
             AnyMatrix matrix = editableMatrix(system);
-            applyEdits(matrix, edits.first(ofA), progress);
+            applyEdits(matrix, ofA, progress);
             system = system.with(std::move(matrix));
         } else if (edit.verb == Verb::rhs) {
             system = withRightHandSide(system, edit.text, options, progress);
@@ -30,7 +36,7 @@ Snapshot applyStep(Snapshot system, std::span<const Edit> edits, const ReadOptio
         } else {
             system = edited(system, edit, progress);
         }
-        edits = edits.subspan(std::max<std::size_t>(ofA, 1));
+        edits = edits.subspan(std::max<std::size_t>(ofA.size() + ofB.size(), 1));
     }
     return system;
 }
@@ -43,9 +49,7 @@ void saveScript(std::span<const std::shared_ptr<const std::vector<Edit>>> steps,
         for (const Edit& edit : *step)
             text += formatEdit(edit) + "\n";
     }
-    AtomicFile file(path);
-    file.write(text);
-    file.commit();
+    writeFile(path, text);
 }
 
 EditScript::EditScript(const std::filesystem::path& path, Shape shape, ReadOptions options)

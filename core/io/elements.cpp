@@ -29,7 +29,7 @@ public:
         const std::size_t count = firstValue_.size() - 1;
         requireMemory(firstValue_.back() * (triangle() ? 2 : 1) * (2 * sizeof(Index) + sizeof(S)),
                       "the matrix");
-        std::vector<Triplets<S>> batches((count + perBatch - 1) / perBatch);
+        std::vector<Triplets<S>> batches(groupsOf(count, perBatch));
         parallelRanges(count, perBatch, [&](std::size_t begin, std::size_t end) {
             progress.report("Assembling", static_cast<double>(begin) / static_cast<double>(count));
             for (std::size_t element = begin; element < end; ++element)

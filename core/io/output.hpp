@@ -32,7 +32,7 @@ private:
 inline constexpr std::size_t itemsPerPiece = 32 << 10;
 
 inline std::size_t piecesFor(std::size_t items) {
-    return (items + itemsPerPiece - 1) / itemsPerPiece;
+    return groupsOf(items, itemsPerPiece);
 }
 
 /// Pieces of a binary array of `count` Ts, which copy(first, to) gives.

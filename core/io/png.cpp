@@ -23,9 +23,7 @@ void savePng(Shape size, std::span<const std::uint32_t> colours, const std::file
     std::string bytes(length, '\0');
     if (png_image_write_to_memory(&image, bytes.data(), &length, 0, channels.data(), 0, nullptr) == 0)
         throw InputError(path.string() + ": " + &image.message[0]);
-    AtomicFile file(path);
-    file.write({bytes.data(), length});
-    file.commit();
+    writeFile(path, {bytes.data(), length});
 }
 
 } // namespace nonzero

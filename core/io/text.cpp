@@ -1,4 +1,5 @@
 #include "core/io/text.hpp"
+#include "core/base/scalar.hpp"
 
 #include "core/base/heap.hpp"
 #include "core/base/memory.hpp"
@@ -208,7 +209,7 @@ void Text::forEachPiece(const char* from, const std::function<void(const Piece&)
     const std::size_t start = start_ + (from - head_.data());
     const auto size = source_->size();
     Pass pass{*source_, start, lineAt(from), visit, size ? nullptr : source_->streamFrom(start), {}};
-    runRelay(size ? (*size - start + pieceSize - 1) / pieceSize : none,
+    runRelay(size ? groupsOf(*size - start, pieceSize) : none,
              [&] { return std::make_unique<PieceReader>(pass); });
 }
 

@@ -1,10 +1,12 @@
 #include "core/io/workspace.hpp"
 
+#include "core/base/choosing.hpp"
 #include "core/base/numbers.hpp"
 #include "core/base/units.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/edit_line.hpp"
 #include "core/io/edit_script.hpp"
+#include "core/io/overrides.hpp"
 #include "core/matrix/comparing.hpp"
 #include "core/rank/ranking.hpp"
 
@@ -22,26 +24,9 @@ using Json = nlohmann::ordered_json;
 constexpr std::string_view signature = "nonzero-workspace";
 constexpr int version = 1;
 
-/// Calls visit(key, table, field) for each setting that is a row of a table.
-template <class Reading, class Visit>
-void forReadingChoices(Reading& options, Visit visit) {
-    visit("index-base", indexBases, options.indexBase);
-    visit("symmetry", symmetries, options.symmetry);
-    visit("duplicates", duplicateRules, options.duplicates);
-    visit("header", headerChoices, options.header);
-    visit("ids", idChoices, options.labelled);
-    visit("decimal-mark", decimalMarks, options.decimalMark);
-    visit("columns", columnChoices, options.columns);
-    visit("hash", hashChoices, options.hashNames);
-    visit("compressed", compressedChoices, options.byColumns);
-}
-
 template <class Table>
 auto idIn(const Table& table, const Json& name) {
-    const auto* const row = findNamed(table, name.get<std::string>());
-    if (row == nullptr)
-        throw InputError(std::format("{} is none of {}", quote(name.get<std::string>()), listNames(table)));
-    return row->id;
+    return requireNamed(table, name.get<std::string>()).id;
 }
 
 Json jsonOf(const SolveOptions& options) {
@@ -89,9 +74,9 @@ Workspace parse(const std::string& path) try {
     if (const fs::path near = folderOf(path) / source.value("relative", "");
         source.contains("relative") && fs::exists(near))
         workspace.source = near.lexically_normal();
-    forReadingChoices(workspace.reading, [&](const char* key, const auto& table, auto& field) {
-        if (source.contains(key))
-            field = idIn(table, source[key]);
+    forEachOverride(workspace.reading, [&](const Override& each, const auto& table, auto& field) {
+        if (source.contains(each.name))
+            field = idIn(table, source[each.name]);
     });
     for (const Json& step : json.at("steps")) {
         std::vector<Edit> edits;
@@ -133,9 +118,9 @@ void saveWorkspace(const Workspace& workspace, const fs::path& path) {
          {std::pair("variable", workspace.reading.variable), {"read-as", workspace.reading.format}})
         if (!text.empty())
             source[key] = text;
-    forReadingChoices(workspace.reading, [&](const char* key, const auto& table, const auto& field) {
+    forEachOverride(workspace.reading, [&](const Override& each, const auto& table, const auto& field) {
         if (field)
-            source[key] = rowOf(table, *field).name;
+            source[each.name] = rowOf(table, *field).name;
     });
     Json steps = Json::array();
     for (const Step& step : workspace.steps) {
@@ -149,9 +134,7 @@ void saveWorkspace(const Workspace& workspace, const fs::path& path) {
               {"view", workspace.view}};
     if (const auto damping = workspace.rankDamping)
         json["pagerank"] = {{"damping", *damping}};
-    AtomicFile file(path);
-    file.write(json.dump(1) + "\n");
-    file.commit();
+    writeFile(path, json.dump(1) + "\n");
 }
 
 OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& options, Progress& progress) {

@@ -78,7 +78,7 @@ Matrix<S> adjointOf(const Matrix<S>& matrix) {
     constexpr std::size_t pagesPerBatch = 32;
     const bool valued = !matrix.allOnes();
     requireMemory(matrix.entries() * (2 * sizeof(Index) + (valued ? sizeof(S) : 0)), "the transpose");
-    std::vector<Triplets<S>> batches((matrix.pageCount() + pagesPerBatch - 1) / pagesPerBatch);
+    std::vector<Triplets<S>> batches(groupsOf(matrix.pageCount(), pagesPerBatch));
     parallelRanges(matrix.pageCount(), pagesPerBatch, [&](std::size_t begin, std::size_t end) {
         const Index first = matrix.page(begin).firstEntry;
         const Index size = matrix.page(end - 1).firstEntry + matrix.page(end - 1).entries() - first;

@@ -32,7 +32,7 @@ void applyOne(Matrix<S>& matrix, const Edit& edit, Progress& progress) {
     editBlock(matrix, edit, progress);
 }
 
-/// `change(i, bᵢ)` gives each new value.
+/// `change` gets a copy of b to work on.
 template <class Change>
 Snapshot withChangedB(const Snapshot& system, bool complex, Change change) {
     const Dense* const old = system.rightHandSide().values.get();
@@ -40,16 +40,26 @@ Snapshot withChangedB(const Snapshot& system, bool complex, Change change) {
         requireMemory(system.shape().rows * sizeof(S), "b");
         Array<S> b(system.shape().rows);
         parallelRanges(b.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) {
-                b[i] = scalarCast<S>(change(static_cast<Index>(i), old != nullptr ? (*old)[i] : Complex(1)));
-                if (!isFinite(b[i]))
-                    throw InputError(std::format("row {} of b would overflow", i + 1));
-            }
+            for (std::size_t i = begin; i < end; ++i)
+                b[i] = old != nullptr ? scalarCast<S>((*old)[i]) : S{1};
         });
+        change(b);
         return std::make_shared<const Dense>(Dense::column(std::move(b)));
     };
     return system.with(
         RightHandSide{editedRightHandSide, complex || system.complex() ? compute(Complex(0)) : compute(0.0)});
+}
+
+/// `valueOf(i, bᵢ)` gives each new value.
+template <class ValueOf>
+Snapshot withMappedB(const Snapshot& system, bool complex, ValueOf valueOf) {
+    return withChangedB(system, complex, [&]<class S>(Array<S>& b) {
+        parallelRanges(b.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
+            for (std::size_t i = begin; i < end; ++i)
+                if (!isFinite(b[i] = scalarCast<S>(valueOf(static_cast<Index>(i), b[i]))))
+                    throw InputError(std::format("row {} of b would overflow", i + 1));
+        });
+    });
 }
 
 /// The unknown's column moves to b, and its equation becomes aₖₖxₖ = aₖₖ·value. Its couplings stay as stored
@@ -57,7 +67,7 @@ Snapshot withChangedB(const Snapshot& system, bool complex, Change change) {
 Snapshot pinned(const Snapshot& system, Index k, Complex value, Progress& progress) {
     const Complex stored = system.entry(k, k).value_or(0);
     const Complex diagonal = stored == Complex(0) ? 1 : stored;
-    const Snapshot moved = withChangedB(system, value.im != 0, [&](Index i, Complex b) {
+    const Snapshot moved = withMappedB(system, value.im != 0, [&](Index i, Complex b) {
         if (i == k)
             return diagonal * value;
         const auto coupling = system.entry(i, k);
@@ -101,7 +111,7 @@ Snapshot equilibrated(const Snapshot& system, Progress& progress) {
         a.replacePages(0, pages);
     };
     std::visit(scale, matrix);
-    return withChangedB(system, false, [&](Index i, Complex b) { return b / divisors[i]; })
+    return withMappedB(system, false, [&](Index i, Complex b) { return b / divisors[i]; })
         .with(std::move(matrix));
 }
 
@@ -157,14 +167,24 @@ AnyMatrix editableMatrix(const Snapshot& system) {
     return system.matrix();
 }
 
+Snapshot withBSet(const Snapshot& system, std::span<const Edit> edits) {
+    const bool complex = std::ranges::any_of(edits, [](const Edit& edit) { return edit.operand.im != 0; });
+    return withChangedB(system, complex, [&]<class S>(Array<S>& b) {
+        for (const Edit& edit : edits) {
+            requireFitting(edit, system.shape());
+            for (Index i = edit.block.rows.begin; i < edit.block.rows.end; ++i)
+                if (edit.filter.rows.contains(i))
+                    b[i] = scalarCast<S>(edit.operand);
+        }
+    });
+}
+
 Snapshot edited(const Snapshot& snapshot, const Edit& edit, Progress& progress) {
     requireFitting(edit, snapshot.shape());
     if (edit.verb == Verb::pin)
         return pinned(snapshot, edit.block.rows.begin, edit.operand, progress);
     if (edit.verb == Verb::setB)
-        return withChangedB(snapshot, edit.operand.im != 0, [&](Index i, Complex b) {
-            return edit.block.rows.contains(i) && edit.filter.rows.contains(i) ? edit.operand : b;
-        });
+        return withBSet(snapshot, {&edit, 1});
     if (edit.verb == Verb::equilibrate)
         return equilibrated(snapshot, progress);
     if (edit.verb == Verb::store)

@@ -92,6 +92,9 @@ inline void applyEdit(AnyMatrix& matrix, const Edit& edit, Progress& progress = 
 /// The matrix, to be edited. Throws InputError for a formula.
 AnyMatrix editableMatrix(const Snapshot& system);
 
+/// For a run of setB edits, which costs one copy of b.
+Snapshot withBSet(const Snapshot& system, std::span<const Edit> edits);
+
 /// For any edit that reads no file.
 Snapshot edited(const Snapshot& snapshot, const Edit& edit, Progress& progress = Progress::unwatched());
 

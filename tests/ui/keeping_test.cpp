@@ -31,8 +31,10 @@ SnapshotPointer work(Person& person, const QString& source) {
 }
 
 void exportTo(Person& person, const QString& title, const std::string& path) {
-    for (QAction* action : person.find<QMenu>("exports").actions())
-        if (action->text().remove('&').startsWith(title) && !action->text().contains("image"))
+    auto& menu = person.find<QMenu>("exports");
+    emit menu.aboutToShow();
+    for (QAction* action : menu.actions())
+        if (action->isVisible() && action->text().remove('&').startsWith(title))
             action->trigger();
     Person::dialog();
     Person::type(QString::fromStdString(path));
@@ -144,6 +146,8 @@ private slots:
             EditScript(scratch.path("e.edits"), system->shape()).applyAll(*gallery("poisson2d,5"));
         QVERIFY(identical(replayed.matrix(), system->matrix()));
         QCOMPARE(checksumOfSystem(replayed), checksumOfSystem(*system));
+        exportTo(person, "For a cluster", scratch.path("c.sh"));
+        VERIFY_CONTAINS(contentsOf(scratch.path("c.sh")), "solve A.petsc --rhs b.mtx --edits edits.txt");
 
         for (const QString title : {"Pattern", "Residual", "Solution", "Time"})
             for (const auto& [type, mark] :

@@ -229,6 +229,8 @@ private slots:
         person.fillIn("Ctrl+Shift+M", QString::fromStdString(other));
         Person::waitFor("the comparison", [&] { return person.view().colouring() == Colouring::difference; });
         person.screenshot("compare");
+        person.choose("colouring", "Fill");
+        Person::waitFor("the fill", [&] { return !person.view().filler().busy(); });
         Person::press(QKeySequence("Alt+I"));
         Person::waitFor("the edit", [&] { return person.document().history().count() == 1; });
         QVERIFY(identical(person.settle()->answer.system->matrix(), openSystem(other).snapshot.matrix()));

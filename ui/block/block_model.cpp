@@ -12,16 +12,22 @@ Range cut(Range range, Index start) {
     return {begin, begin + size};
 }
 
-/// The place of a stored cell of the block, from a bounded number of rows: those at its top, and where the
-/// diagonal enters it. Else its corner.
+/// The place of a stored cell of the block, from a bounded number of rows and entries: those at its top, and
+/// where the diagonal enters it. Else its corner.
 Cell findEntry(const View& view, Block block) {
     constexpr Index searchedRows = 2000;
+    constexpr Index searchedEntries = 100'000;
     return view.document().snapshot()->visitRows([&](const auto& matrix) -> Cell {
         for (const Index first :
              {block.rows.begin, std::clamp(block.columns.begin, block.rows.begin, block.rows.end - 1)})
-            for (Index place = first; place < block.rows.end && place - first < searchedRows; ++place) {
+            for (Index place = first, left = searchedEntries;
+                 place < block.rows.end && place - first < searchedRows && left > 0; ++place) {
                 const auto row = matrix.row(view.ordering().rows.indexAt(place));
-                for (const Index j : std::span(row.columns, row.size))
+                const bool natural = view.ordering().natural();
+                const Index from = natural ? row.lowerBound(block.columns.begin) : 0;
+                const Index count = std::min(row.size - from, natural ? 1 : left);
+                left -= count;
+                for (const Index j : std::span(row.columns + from, count))
                     if (const Index column = view.ordering().columns.placeOf(j);
                         block.columns.contains(column))
                         return {place, column};

@@ -13,7 +13,6 @@ public:
     explicit EntriesModel(View& view, QObject* parent = nullptr);
 
     void setWatched(bool watched);
-    [[nodiscard]] bool searching() const { return searcher_.busy(); }
     [[nodiscard]] Cell entryAt(int row) const { return found_.first[row]; }
     [[nodiscard]] Target targetOf(Block cells) const override;
 

@@ -3,7 +3,7 @@
 #include "core/base/units.hpp"
 #include "core/io/atomic_file.hpp"
 #include "ui/lab/lab_charts.hpp"
-#include "ui/theme/labels.hpp"
+#include "ui/theme/fields.hpp"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -51,12 +51,12 @@ LabPanel::LabPanel(const Document& document, Solver& solver)
     : document_(document), solver_(solver), model_(new KernelModel(this)), updates_(new UpdateChart),
       run_(new QPushButton(tr("&Run"))), export_(new QPushButton(tr("Export &CSV…"))),
       status_(yieldingLabel("labStatus", Tone::muted)) {
-    auto* const format = new QComboBox;
+    auto* const format = comboOf("format", productFormats);
     auto* const formatLabel = plainLabel(tr("Solve &with"), Tone::muted);
-    format->setObjectName("format");
     formatLabel->setBuddy(format);
-    for (const auto& choice : productFormats)
-        format->addItem(choice.title);
+    connect(&solver, &Solver::optionsChanged, format, [format, &solver] {
+        format->setCurrentText(rowOf(productFormats, solver.options().format).title);
+    });
     run_->setObjectName("runLab");
     export_->setObjectName("exportLab");
     export_->setEnabled(false);
@@ -140,9 +140,7 @@ void LabPanel::exportCsv() {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString& path) {
         try {
-            AtomicFile file(QFile::encodeName(path).toStdString());
-            file.write(kernelsAsCsv(comparison_));
-            file.commit();
+            writeFile(QFile::encodeName(path).toStdString(), kernelsAsCsv(comparison_));
             status_->setText(tr("Saved %1").arg(path));
         } catch (const InputError& error) {
             status_->setText(error.what());

@@ -1,6 +1,6 @@
 #include "ui/lessons/tutor.hpp"
 
-#include "core/base/numbers.hpp"
+#include "core/base/choosing.hpp"
 #include "core/io/edit_line.hpp"
 
 namespace nonzero::ui {
@@ -8,10 +8,7 @@ namespace {
 
 template <class Table>
 auto idIn(const Table& table, const QString& name) {
-    const auto* const row = findNamed(table, name.toStdString());
-    if (row == nullptr)
-        throw InputError(quote(name.toStdString()) + " is none of " + listNames(table));
-    return row->id;
+    return requireNamed(table, name.toStdString()).id;
 }
 
 QStringList commandsOf(const QString& action) {

@@ -6,7 +6,10 @@
 namespace nonzero::ui {
 
 Comparer::Comparer(View& view) : view_(view) {
-    connect(&view.document(), &Document::replaced, &job_, &Background::drop);
+    connect(&view.document(), &Document::replaced, this, [this] {
+        job_.drop();
+        offered_ = nullptr;
+    });
 }
 
 void Comparer::compareWith(const QString& source) {
@@ -24,7 +27,8 @@ void Comparer::compareWith(const QString& source) {
 }
 
 void Comparer::applyDifference() {
-    run({}, [other = view_.scene().reference](Progress&) { return other; }, true);
+    if (offered_)
+        run({}, [other = offered_](Progress&) { return other; }, true);
 }
 
 void Comparer::run(const QString& name, const std::function<SnapshotPointer(Progress&)>& other,
@@ -47,7 +51,7 @@ void Comparer::run(const QString& name, const std::function<SnapshotPointer(Prog
                 return applyDifference();
             if (applying && few)
                 return document.apply(std::move(found.edits));
-            view_.compareWith(reference);
+            view_.compareWith(offered_ = reference);
             const QString summary =
                 found.cells == 0 ? tr("No cell differs from %1.").arg(name)
                                  : tr("%1 from %2, by up to %3.")

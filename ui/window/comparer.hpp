@@ -24,6 +24,7 @@ private:
     void run(const QString& name, const std::function<SnapshotPointer(Progress&)>& other, bool applying);
 
     View& view_;
+    SnapshotPointer offered_; ///< what was last compared with
     Background job_;
 };
 

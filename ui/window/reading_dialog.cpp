@@ -1,6 +1,7 @@
 #include "ui/window/reading_dialog.hpp"
 
 #include "core/io/formats.hpp"
+#include "core/io/overrides.hpp"
 
 #include <QComboBox>
 #include <QDialogButtonBox>
@@ -33,20 +34,11 @@ ReadingDialog::ReadingDialog(ReadOptions options, QWidget* parent)
     : QDialog(parent), options_(std::move(options)) {
     setWindowTitle(tr("Read the file differently"));
     auto* const form = new QFormLayout(this);
-    const auto add = [&]<class Id>(const QString& label, const char* name, const auto& table,
-                                   std::optional<Id>& field) {
-        form->addRow(label, overrideOf(name, table, field, &Choice<Id>::id));
-    };
     form->addRow(tr("&Format"), overrideOf("format", formats(), options_.format, &Format::name));
-    add(tr("&Indices count"), "indexBase", indexBases, options_.indexBase);
-    add(tr("&Stored entries are"), "symmetry", symmetries, options_.symmetry);
-    add(tr("Repeated &entries are"), "duplicates", duplicateRules, options_.duplicates);
-    add(tr("The first &line is"), "header", headerChoices, options_.header);
-    add(tr("&Node ids are"), "ids", idChoices, options_.labelled);
-    add(tr("The &decimal mark is"), "decimalMark", decimalMarks, options_.decimalMark);
-    add(tr("The &columns are"), "columns", columnChoices, options_.columns);
-    add(tr("Among names, #&word is"), "hash", hashChoices, options_.hashNames);
-    add(tr("A bare .np&z is stored"), "compressed", compressedChoices, options_.byColumns);
+    forEachOverride(options_,
+                    [&]<class Id>(const Override& each, const auto& table, std::optional<Id>& field) {
+                        form->addRow(each.label, overrideOf(each.name, table, field, &Choice<Id>::id));
+                    });
     auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
     buttons->addButton(tr("&Read again"), QDialogButtonBox::AcceptRole)->setDefault(true);
     form->addRow(buttons);

@@ -261,13 +261,13 @@ Array<Index> offsetsOf(const Text& text, const Section& section, const Numbers& 
 Reading readRightHandSide(Input& input, const Header& header, const std::array<Numbers, partCount>& arrays) {
     const Shape one{header.shape.rows, 1};
     if (!header.sparseB)
-        return {one, denseEntries(one, Order::byColumns, arrays[bValues], input.progress()), ""};
+        return {one, denseEntries(one, Major::byColumns, arrays[bValues], input.progress()), ""};
     const bool assembled = !header.elemental();
     const Array<Index> offsets = assembled
                                      ? offsetsOf(input.text(), header.sections[bPointers], arrays[bPointers])
                                      : Array<Index>{0, static_cast<Index>(arrays[indices].size)};
     return {one,
-            compressedEntries(one, Order::byColumns, std::span(offsets).first(2),
+            compressedEntries(one, Major::byColumns, std::span(offsets).first(2),
                               arrays[assembled ? bIndices : indices], 1, arrays[bValues], input.progress()),
             ""};
 }
@@ -300,7 +300,7 @@ Reading read(Input& input) {
         reading.shape = rectangular ? shapeOfEntries(reading.batches) : header.shape;
         reading.note("elements assembled");
     } else {
-        reading.batches = compressedEntries(header.shape, Order::byColumns, offsets, arrays[indices], 1,
+        reading.batches = compressedEntries(header.shape, Major::byColumns, offsets, arrays[indices], 1,
                                             arrays[values], input.progress());
         reading.symmetry = header.symmetry();
         reading.lineOfEntry = [rows = header.sections[indices]](std::size_t entry) {

@@ -114,9 +114,7 @@ public:
 
     const std::string& fill(Source& source) const {
         if (copied_) {
-            AtomicFile file(path_);
-            file.write(source.whole());
-            file.commit();
+            writeFile(path_, source.whole());
         }
         return path_;
     }
@@ -160,10 +158,10 @@ public:
         };
         const Numbers values = imaginary.size > 0 ? Numbers{real.size, true, interleave} : real;
         if (pointers.size == 0)
-            return {shape, denseEntries(shape, Order::byColumns, values, sent_.progress()), title};
+            return {shape, denseEntries(shape, Major::byColumns, values, sent_.progress()), title};
         const auto offsets = checkedOffsets(pointers, shape.columns, 0, indices.size);
         return {shape,
-                compressedEntries(shape, Order::byColumns, offsets, indices, 0, values, sent_.progress()),
+                compressedEntries(shape, Major::byColumns, offsets, indices, 0, values, sent_.progress()),
                 title};
     }
 

@@ -107,7 +107,7 @@ Batches readArray(Input& input, Shape shape, const Promise& promise, const Banne
             promise.broken(text, (found + (found > promise.entries * parts ? parts - 1 : 0)) / parts));
     const Numbers values = joinedNumbers(std::move(pieces), parts == 2);
     if (banner.symmetry.id == Symmetry::general)
-        return denseEntries(shape, Order::byColumns, values, input.progress());
+        return denseEntries(shape, Major::byColumns, values, input.progress());
 
     const Index skipped = banner.symmetry.id == Symmetry::skew ? 1 : 0;
     Array<Index> offsets{0};

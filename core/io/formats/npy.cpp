@@ -70,7 +70,7 @@ Reading readDenseNpy(Source& source) {
         throw InputError(std::format("has {} dimensions, and a matrix has 2", header.shape.size()));
     const Shape shape = checkedShape(header.shape[0], header.shape.size() == 2 ? header.shape[1] : 1);
     return {shape,
-            denseEntries(shape, header.fortranOrder ? Order::byColumns : Order::byRows,
+            denseEntries(shape, header.fortranOrder ? Major::byColumns : Major::byRows,
                          npyNumbers(source, header), source.progress()),
             "NumPy array"};
 }

@@ -80,7 +80,7 @@ public:
                              : "")};
         };
         if (format == "csr" || format == "csc")
-            return result(compressed(format == "csr" ? Order::byRows : Order::byColumns));
+            return result(compressed(format == "csr" ? Major::byRows : Major::byColumns));
         if (format == "coo")
             return result(coordinates());
         if (format == "bsr")
@@ -119,11 +119,11 @@ private:
         return header("indptr").count == shape_.rows + std::size_t{1} && !byColumns ? "csr" : "csc";
     }
 
-    [[nodiscard]] Batches compressed(Order order) const {
+    [[nodiscard]] Batches compressed(Major order) const {
         const Numbers indices = numbers("indices");
         const Numbers values = numbers("data");
         const auto offsets = checkedOffsets(
-            numbers("indptr"), order == Order::byRows ? shape_.rows : shape_.columns, 0, indices.size);
+            numbers("indptr"), order == Major::byRows ? shape_.rows : shape_.columns, 0, indices.size);
         requireSame(offsets.back(), indices.size);
         requireSame(indices.size, values.size);
         return compressedEntries(shape_, order, offsets, indices, 0, values, progress_);

@@ -86,14 +86,14 @@ public:
         if (object.entries < 0)
             return {shape,
                     denseEntries(
-                        shape, Order::byRows,
+                        shape, Major::byRows,
                         storedNumbers(source_, object.offset, object.rows * object.columns, scalar_.type),
                         source_.progress()),
                     format};
         const std::size_t columnsAt = object.offset + object.rows * index_.bytes;
         const std::size_t valuesAt = columnsAt + object.entries * index_.bytes;
         return {shape,
-                compressedEntries(shape, Order::byRows, offsetsOf(object),
+                compressedEntries(shape, Major::byRows, offsetsOf(object),
                                   storedNumbers(source_, columnsAt, object.entries, index_), 0,
                                   storedNumbers(source_, valuesAt, object.entries, scalar_.type),
                                   source_.progress()),

@@ -102,7 +102,7 @@ Reading read(Input& input) {
     const Numbers numbers = joinedNumbers(std::move(pieces));
     const Shape shape =
         checkedShape(static_cast<std::int64_t>(numbers.size / width), static_cast<std::int64_t>(width));
-    Reading reading{shape, denseEntries(shape, Order::byRows, numbers, input.progress()),
+    Reading reading{shape, denseEntries(shape, Major::byRows, numbers, input.progress()),
                     width == 1 ? "A column of numbers" : "A dense table"};
     if (titles > 0)
         reading.note("titles passed over");

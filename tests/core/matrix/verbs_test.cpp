@@ -82,6 +82,9 @@ private slots:
         QCOMPARE(toEigen(after(*systemOf(DenseMatrix::Identity(3, 3)), "stamp 1 3 2")),
                  (DenseMatrix{{3, 0, -2}, {0, 1, 0}, {-2, 0, 3}}));
         QCOMPARE(bOf(after(*systemOf(DenseMatrix::Identity(3, 3)), "set-b 1,3 7")), (DenseVector{{7, 1, 7}}));
+        const std::array run{parseEdit("set-b 1:2 5"), parseEdit("set-b 2 2i"), parseEdit("add 1 1 1"),
+                             parseEdit("set-b 3 0")};
+        QCOMPARE(bOf(applyStep(*systemOf(DenseMatrix::Identity(3, 3)), run)), (DenseVector{{5, {0, 2}, 0}}));
     }
 
     static void theDifferenceTurnsOneMatrixIntoTheOther() {
