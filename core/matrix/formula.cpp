@@ -49,9 +49,9 @@ Formula::Formula(const std::string& text, bool complexMatrix) : evaluator_(std::
         parser.DefineFun("mod", static_cast<double (*)(double, double)>(std::fmod));
         parser.DefineFun("floor", static_cast<double (*)(double)>(std::floor));
         parser.SetExpr(text);
+        parser.Eval(results); // first, since after GetUsedVar it would let unknown names pass
         if (complexMatrix && parser.GetUsedVar().contains("a"))
             refuse("a is complex; use re, im and mag, and give a complex result as \"real, imaginary\"");
-        parser.Eval(results);
     } catch (const mu::ParserError& error) {
         refuse(error.GetCode() == mu::ecUNASSIGNABLE_TOKEN
                    ? quote(error.GetToken()) + " is not known; the names are a, i, j, re, im, mag and pi"

@@ -29,11 +29,13 @@ S combined(Verb verb, S old, S operand) {
 /// Null if they are those of the page.
 template <class S>
 Matrix<S>::ValuePage unlessSame(const Page<S>& page, Array<S> values) {
+    if (values.empty())
+        return nullptr;
     const bool same = page.values != nullptr
                           ? std::memcmp(static_cast<const void*>(page.values), values.data(),
                                         values.size() * sizeof(S)) == 0
                           : std::ranges::all_of(values, [](S value) { return value == S{1}; });
-    return values.empty() || same ? nullptr : std::make_shared<const Array<S>>(std::move(values));
+    return same ? nullptr : std::make_shared<const Array<S>>(std::move(values));
 }
 
 /// A page that is written anew, row by row.

@@ -243,7 +243,11 @@ private slots:
         const int actions = qEnvironmentVariable("NONZERO_MONKEY_ACTIONS", "1500").toInt();
         Monkey monkey(qEnvironmentVariableIntValue("NONZERO_MONKEY_SEED"));
         for (int done = 0; done < actions; ++done)
-            monkey.act();
+            try {
+                monkey.act();
+            } catch (const std::exception& error) {
+                QFAIL(qPrintable(QString("action %1: %2").arg(done).arg(error.what())));
+            }
         qInfo("%d actions, %d answers, %d checks at rest", actions, monkey.answers, monkey.checks);
         QCOMPARE_GT(monkey.answers, actions / 100);
     }

@@ -29,6 +29,9 @@ private slots:
     }
 
     static void faultyLinesAreToldWhy() {
+        VERIFY_CONTAINS(
+            refusalOf([] { after(after(*gallery("poisson2d,3"), "set 1 1 2i"), "remove 1:9 1:9 where x"); }),
+            "\"x\" is not known");
         const auto system = gallery("poisson2d,3");
         for (const auto& [line, cause] : {std::pair("formula 1:9 1:9 a +", "cannot use"),
                                           {"scale 1:9 1:9 2 where a = 4", "=="},
