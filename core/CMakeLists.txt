@@ -1,5 +1,5 @@
 foreach(package OpenMP Eigen3 Iconv LibArchive ZLIB FastFloat SuiteSparse_config AMD BTF CHOLMOD
-                UMFPACK SPQR PNG muparser nlohmann_json)
+                UMFPACK KLU SPQR PNG muparser nlohmann_json)
   find_package(${package} REQUIRED)
 endforeach()
 find_library(MATIO_LIBRARY matio REQUIRED)
@@ -28,7 +28,8 @@ target_link_libraries(nonzero-core
   PRIVATE OpenMP::OpenMP_CXX Eigen3::Eigen Iconv::Iconv LibArchive::LibArchive ZLIB::ZLIB ${MATIO_LIBRARY}
           FastFloat::fast_float ${CMAKE_DL_LIBS} PNG::PNG muparser::muparser nlohmann_json::nlohmann_json
           ${METIS_LIBRARY} SuiteSparse::BTF
-          SuiteSparse::SuiteSparseConfig SuiteSparse::AMD SuiteSparse::CHOLMOD SuiteSparse::UMFPACK SuiteSparse::SPQR)
+          SuiteSparse::SuiteSparseConfig SuiteSparse::AMD SuiteSparse::CHOLMOD SuiteSparse::UMFPACK
+          SuiteSparse::KLU SuiteSparse::SPQR)
 
 # For other programs: the same code as a shared library, so that they need none of its dependencies' packages.
 add_library(nonzero-library SHARED $<TARGET_OBJECTS:nonzero-core>)

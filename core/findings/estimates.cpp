@@ -12,16 +12,20 @@ namespace {
 using host::Extremes;
 using host::extremesOf;
 
-/// Null if they would take too long.
-std::unique_ptr<Factors> factorsOf(const Snapshot& system, Progress& progress) try {
-    constexpr double mostEntries = 2e8;
-    const bool square = system.shape().square();
-    if (square ? guessFactorEntries(system) > mostEntries : system.entries() > 1'000'000)
-        return nullptr;
+/// A factor of e entries in n columns takes at least e²/n multiplications.
+bool cheapToFactorise(const Snapshot& system) {
+    if (!system.shape().square())
+        return system.entries() <= 1'000'000;
+    const double entries = guessFactorEntries(system);
+    return entries <= 2e8 && entries * entries / system.shape().rows <= 5e9;
+}
+
+/// Null if there are none, or they do not fit.
+std::unique_ptr<Factors> factorsOf(const Snapshot& system, const Factoriser& factoriser,
+                                   Progress& progress) try {
     progress.report("Factorising", 0);
     Canceller canceller(progress);
-    return factoriseAside(factorisers()[square ? 1 : 2], std::make_shared<const Snapshot>(system.source()),
-                          nullptr, canceller);
+    return factoriseAside(factoriser, std::make_shared<const Snapshot>(system.source()), nullptr, canceller);
 } catch (const FactorsTooLarge&) {
     return nullptr;
 }
@@ -45,7 +49,7 @@ public:
     Estimator(const Snapshot& system, const Facts& facts, Progress& progress)
         : a_(system), hermitian_(facts.hermitian()), unit_(std::clamp(facts.rows.largest, 1e-300, 1e300)),
           progress_(progress), size_(std::min(facts.shape.rows, facts.shape.columns)),
-          adjoint_(hermitian_ ? system : adjointOf(system)) {
+          adjoint_(hermitian_ ? system : adjointOf(system)), definite_(factorisers()[0].suits(facts)) {
         requireMemory(6 * sizeof(S) * std::max(facts.shape.rows, facts.shape.columns), "the estimates");
         if (facts.shape.rows < facts.shape.columns)
             std::swap(a_, adjoint_);
@@ -57,7 +61,7 @@ public:
         const bool exactlySingular = inverse && !isFinite(inverse->high);
         const Extremes direct = extremesOf<S>(
             [&](const Array<S>& v) { return hermitian_ ? times(a_, v) : times(adjoint_, times(a_, v)); },
-            size_, !inverse || hermitian_, progress_);
+            size_, !inverse || (hermitian_ && !definite_), progress_);
         const auto magnitudeOf = [&](double value) {
             return hermitian_ ? value : std::sqrt(std::max(value, 0.0));
         };
@@ -118,15 +122,21 @@ private:
     }
 
     bool factorise() {
-        factors_ = factorsOf(a_, progress_);
+        const Factoriser& pivoting = factorisers()[a_.shape().square() ? 1 : 2];
+        factors_ = factorsOf(a_, pivoting, progress_);
         if (factors_ && !hermitian_)
-            adjointFactors_ = factorsOf(adjoint_, progress_);
+            adjointFactors_ = factorsOf(adjoint_, pivoting, progress_);
         return factors_ && (hermitian_ || adjointFactors_);
     }
 
     /// Infinite if the factors show that there is no inverse.
     std::optional<Extremes> ofInverse() {
-        if (!factorise())
+        if (!cheapToFactorise(a_))
+            return std::nullopt;
+        if (definite_)
+            factors_ = factorsOf(a_, factorisers()[0], progress_);
+        definite_ = factors_ != nullptr;
+        if (!definite_ && !factorise())
             return std::nullopt;
         regular_ = factors_->conditioning() == Conditioning::regular;
         if (!regular_ && !a_.shape().square()) // QR has dropped the small singular values
@@ -181,6 +191,7 @@ private:
     Progress& progress_;
     Index size_;
     Snapshot adjoint_;
+    bool definite_;       ///< until Cholesky's factorisation says otherwise
     bool regular_ = true; ///< by the pivots, which scaling does not mislead
     std::unique_ptr<Factors> factors_;
     std::unique_ptr<Factors> adjointFactors_;

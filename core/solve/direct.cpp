@@ -13,7 +13,7 @@ namespace {
 constexpr std::array<Factoriser, 3> table{{
     {"sparse Cholesky (CHOLMOD)", false,
      [](const Facts& facts) { return facts.hermitian() && facts.positiveDiagonal(); }, factoriseCholesky},
-    {"sparse LU (UMFPACK)", true, [](const Facts& facts) { return facts.shape.square(); }, factoriseLu},
+    {"sparse LU", true, [](const Facts& facts) { return facts.shape.square(); }, factoriseLu},
     {"QR", true, [](const Facts&) { return true; }, factoriseQr},
 }};
 

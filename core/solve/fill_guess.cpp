@@ -37,11 +37,11 @@ double fillOfSample(const Matrix<S>& a, Index size) {
 
 /// Fill grows as a power of the rows: the first on a line, about 1.2 in a plane and 1.5 in space.
 double guessFactorEntries(const Snapshot& system) {
-    constexpr Index small = 1 << 13;
-    constexpr Index large = 1 << 16;
     constexpr double dissectionGains = 3; // at most, over minimum degree
     const Index n = system.shape().rows;
-    if (!system.shape().square() || n < 8 * large)
+    const Index large = std::min(n / 8, 1 << 16);
+    const Index small = large / 8;
+    if (!system.shape().square() || small < 256)
         return 0;
     const auto fillOf = [&](Index size) {
         return system.visit([&](const auto& a) { return fillOfSample(a, size); });
@@ -50,7 +50,7 @@ double guessFactorEntries(const Snapshot& system) {
     const double more = fillOf(large);
     if (less == 0 || more == 0)
         return 0;
-    const double power = std::clamp(std::log(more / less) / std::log(large / small), 1.0, 2.0);
+    const double power = std::clamp(std::log(more / less) / std::log(8), 1.0, 2.0);
     return more * std::pow(static_cast<double>(n) / large, power) / dissectionGains;
 }
 

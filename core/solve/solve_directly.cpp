@@ -154,7 +154,8 @@ bool solveDirectly(Attempt& attempt) try {
                 attempt.begin(Method::direct, Preconditioning::none, factoriser.title);
             }
             refine(attempt, *factors);
-            if (attempt.excess() <= 1 || (factoriser.pivots && !nearlySingular))
+            const bool atRounding = factoriser.pivots || attempt.residual.relative < Attempt::largePart;
+            if (attempt.excess() <= 1 || (atRounding && !nearlySingular))
                 break;
         } catch (const FactorsTooLarge&) {
             attempt.report.notes.push_back(

@@ -93,10 +93,10 @@ private slots:
         const Scratch scratch;
         Person person;
         openEdited(person, scratch);
-        std::filesystem::create_symlink("/dev/full", scratch.path("a-edited.mtx"));
         Person::press(QKeySequence("Ctrl+Q"));
         Person::clickButton("Save…");
         QTRY_VERIFY(qobject_cast<QFileDialog*>(&Person::dialog()) != nullptr);
+        std::filesystem::create_symlink("/dev/full", scratch.path("a-edited.mtx")); // the suggested name
         qobject_cast<QFileDialog*>(&Person::dialog())->setOption(QFileDialog::DontConfirmOverwrite);
         Person::press(Qt::Key_Return);
         QTRY_VERIFY(person.textOf("message").contains("No space left"));

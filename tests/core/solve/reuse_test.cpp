@@ -1,5 +1,6 @@
 #include "core/matrix/edit.hpp"
 #include "core/solve/direct.hpp"
+#include "core/study/fill.hpp"
 #include "tests/support/backend_suite.hpp"
 
 namespace nonzero::test {
@@ -94,6 +95,16 @@ private slots:
         const double space = guessFactorEntries(*gallery("poisson3d,82"));
         QCOMPARE_GT(space, std::pow(82, 4) / 2);
         QCOMPARE_LT(space, 8 * std::pow(82, 4));
+    }
+
+    static void theGuessErrsLowAndSeesThatARandomGraphFillsIn() {
+        for (const char* name : {"poisson2d,130", "poisson3d,26", "web,17000,0"}) {
+            const SnapshotPointer system = gallery(name);
+            const auto entries =
+                static_cast<double>(factorEntries(*system, *orderingOf(*system, Order::amd)));
+            QCOMPARE_LT(guessFactorEntries(*system), entries);
+            QCOMPARE_GT(guessFactorEntries(*system), entries / 50);
+        }
     }
 };
 

@@ -202,6 +202,23 @@ private slots:
         QCOMPARE_LT(relativeError(scales.asDiagonal() * x(), denseSolution(a, scales.cwiseInverse())), 1e-10);
     }
 
+    /// A chain with free ends, whose mean is fixed by a last, dense row.
+    void aBorderedSystemIsFactorisedOrFoundSingular() {
+        constexpr int n = 300;
+        for (const std::complex<double> weight : {std::complex(1.0), {1, 2}}) {
+            DenseMatrix a = DenseMatrix::Zero(n + 1, n + 1);
+            for (int i = 1; i < n; ++i)
+                a.block<2, 2>(i - 1, i - 1) += weight * Eigen::Matrix2cd{{1, -1}, {-1, 1}};
+            a.row(n).head(n).setOnes();
+            a.col(n).head(n).setLinSpaced(1, 2);
+            const SolveOptions direct{.method = Method::direct, .maxIterations = std::nullopt};
+            QCOMPARE(statusOf(solve(systemOf(a), direct)), "solved");
+            QCOMPARE_LT(relativeError(x(), denseSolution(a, DenseVector::Ones(n + 1))), 1e-9);
+            a.row(7).setZero();
+            QCOMPARE(statusOf(solve(systemOf(a), direct)), "singular");
+        }
+    }
+
     void aLargeSystemWithARowOfZerosIsNotFactorised() {
         const auto system =
             shared(edited(*gallery("poisson2d,142"), {Verb::scale, {{77, 78}, {0, 142 * 142}}, 0}));
