@@ -34,9 +34,13 @@ public:
 
     template <class S, class Vectors>
     void sumTiles(const panels::Panel<S>& panel, const Vectors& operands) {
-        constexpr int threads = 512;
+        // Several vectors fill the L1 cache, so each multiprocessor then takes one long run of tiles.
+        constexpr bool crowded = std::is_same_v<Vectors, panels::Operands<float, 4, false>>;
+        constexpr int threads = crowded ? 1024 : 512;
         constexpr Index warps = threads / warpWidth;
-        const Index tilesPerBlock = warps * std::clamp(panel.tiles / (12 * warps * multiprocessors()), 1, 4);
+        const Index share = groupsOf(panel.tiles, multiprocessors());
+        const Index tilesPerBlock =
+            crowded ? std::max(share, warps) : warps * std::clamp(share / (12 * warps), 1, 4);
         start(panels::sumTilesKernel<threads, S, Vectors>, groupsOf(panel.tiles, tilesPerBlock), threads,
               panel, operands, tilesPerBlock);
     }

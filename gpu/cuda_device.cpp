@@ -5,6 +5,12 @@
 #include <format>
 
 namespace nonzero {
+namespace {
+
+/// cuSPARSE needs a workspace at its first product, and a graph that allocates cannot be replayed.
+struct AllocatesWhileRecording : std::exception {};
+
+} // namespace
 
 CudaDevice::CudaDevice(std::size_t budget) : Device(budget) {
     cudaDeviceProp properties{};
@@ -57,6 +63,10 @@ std::size_t CudaDevice::costOf(std::size_t bytes) const {
 }
 
 void* CudaDevice::obtain(std::size_t bytes) {
+    cudaStreamCaptureStatus capture{};
+    check(cudaStreamIsCapturing(stream(), &capture), "allocating");
+    if (capture != cudaStreamCaptureStatusNone)
+        throw AllocatesWhileRecording();
     if (bytes > bytesLeft())
         measureReach(); // another program may have made room
     if (bytes > bytesLeft())
@@ -139,12 +149,18 @@ void CudaDevice::synchronize() {
 std::function<void()> CudaDevice::record(const std::function<void()>& queueWork) {
     using Graph = Owned<cudaGraph_t, cudaGraphDestroy>;
     check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeThreadLocal), "recording");
-    try {
-        queueWork();
-    } catch (...) {
+    const auto abandon = [&] {
         cudaGraph_t unfinished = nullptr;
         cudaStreamEndCapture(stream(), &unfinished);
         const Graph dropped(unfinished);
+    };
+    try {
+        queueWork();
+    } catch (const AllocatesWhileRecording&) {
+        abandon();
+        return queueWork;
+    } catch (...) {
+        abandon();
         throw;
     }
     const auto graph =

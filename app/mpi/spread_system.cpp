@@ -181,7 +181,7 @@ Transfer SpreadSystem::change(const std::function<Snapshot(const Snapshot&)>& ed
             watch.seconds()};
 }
 
-void SpreadSystem::placeNodes(const std::string& coordinates) {
+void SpreadSystem::placeNodes(const std::string& coordinates) const {
     const auto size = static_cast<Index>(resultOf<PetscInt>(MatGetBlockSize, a()));
     const auto places = made<Vec>(VecDuplicate, b());
     together([&] {

@@ -24,7 +24,7 @@ public:
     Transfer change(const std::function<Snapshot(const Snapshot&)>& edit, bool withB);
 
     /// Tells multigrid the rigid-body modes.
-    void placeNodes(const std::string& coordinates);
+    void placeNodes(const std::string& coordinates) const;
 
 private:
     [[nodiscard]] Matrix<double> copyOfOwnRows() const;

@@ -22,7 +22,8 @@ struct Breaks {
             cells.push_back(cell);
     }
     void add(const Breaks& other) {
-        if ((count += other.count) <= Census::mostCells)
+        count += other.count;
+        if (count <= Census::mostCells)
             cells.insert(cells.end(), other.cells.begin(), other.cells.end());
     }
 };
@@ -87,8 +88,8 @@ void compareWithImage(const Rows& a, Cell cell, S value, double rowScale, Tally&
 
 std::int8_t digitsLost(double sum, double total) {
     std::int8_t digits = sum == 0 ? Census::Row::allDigits : std::int8_t{0};
-    for (double share = sum / total; digits < Census::Row::allDigits && share <= 0.1; share *= 10)
-        ++digits;
+    for (double share = sum / total; digits < Census::Row::allDigits && share <= 0.1; ++digits)
+        share *= 10;
     return digits;
 }
 

@@ -59,12 +59,7 @@ public:
         constexpr double rounding = 1e-15;
         std::optional<Extremes> inverse = ofInverse();
         const bool exactlySingular = inverse && !isFinite(inverse->high);
-        const Extremes direct = extremesOf<S>(
-            [&](const Array<S>& v) { return hermitian_ ? times(a_, v) : times(adjoint_, times(a_, v)); },
-            size_, !inverse || (hermitian_ && !definite_), progress_);
-        const auto magnitudeOf = [&](double value) {
-            return hermitian_ ? value : std::sqrt(std::max(value, 0.0));
-        };
+        const Extremes direct = ofOperator(!inverse || (hermitian_ && !definite_));
         const double largest = magnitudeOf(direct.reach());
         const auto seen = [&](double end) { return std::fabs(end) > 100 * rounding * largest ? end : 0; };
         Estimates found{magnitudeOf(direct.low),
@@ -111,9 +106,20 @@ private:
         return product;
     }
 
+    [[nodiscard]] Extremes ofOperator(bool bothEnds) const {
+        return extremesOf<S>(
+            [&](const Array<S>& v) { return hermitian_ ? times(a_, v) : times(adjoint_, times(a_, v)); },
+            size_, bothEnds, progress_);
+    }
+
+    /// A's eigenvalue or singular value, from the operator's eigenvalue.
+    [[nodiscard]] double magnitudeOf(double value) const {
+        return hermitian_ ? value : std::sqrt(std::max(value, 0.0));
+    }
+
     [[nodiscard]] Array<S> solved(Array<S> v) const {
-        for (Factors* const factors :
-             std::array{adjointFactors_.get(), factors_.get()}) // NOLINT(misc-const-correctness)
+        // NOLINTNEXTLINE(misc-const-correctness)
+        for (Factors* const factors : std::array{adjointFactors_.get(), factors_.get()})
             if (factors != nullptr) {
                 host::scale(v, unit_);
                 v = host::valuesOf<S>(factors->solve(Dense::column(std::move(v))));

@@ -5,6 +5,7 @@
 #include "core/io/save.hpp"
 
 #include <format>
+#include <ranges>
 
 namespace nonzero {
 namespace {
@@ -40,7 +41,7 @@ std::string optionsOf(const SolveOptions& solving) {
 void exportForCluster(Snapshot opened, std::span<const std::shared_ptr<const std::vector<Edit>>> steps,
                       const ReadOptions& reading, const SolveOptions& solving, const fs::path& path,
                       Progress& progress) {
-    const auto staying = std::find_if_not(steps.rbegin(), steps.rend(), [](const auto& step) {
+    const auto staying = std::ranges::find_if_not(steps | std::views::reverse, [](const auto& step) {
                              return std::ranges::all_of(*step, travels);
                          }).base();
     Snapshot system = std::move(opened);

@@ -55,9 +55,11 @@ template <class ValueOf>
 Snapshot withMappedB(const Snapshot& system, bool complex, ValueOf valueOf) {
     return withChangedB(system, complex, [&]<class S>(Array<S>& b) {
         parallelRanges(b.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i)
-                if (!isFinite(b[i] = scalarCast<S>(valueOf(static_cast<Index>(i), b[i]))))
+            for (std::size_t i = begin; i < end; ++i) {
+                b[i] = scalarCast<S>(valueOf(static_cast<Index>(i), b[i]));
+                if (!isFinite(b[i]))
                     throw InputError(std::format("row {} of b would overflow", i + 1));
+            }
         });
     });
 }

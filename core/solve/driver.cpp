@@ -60,20 +60,17 @@ Index Driver::queue(Index steps) {
     const Index lead = (period - phase_) % period;
     if (steps > lead + bundle_)
         steps -= (steps - lead) % bundle_;
-    const auto stepOnce = [this, period] {
-        method_->step(phase_);
-        phase_ = (phase_ + 1) % period;
-    };
     for (Index left = steps; left > 0;) {
         if (phase_ != 0 || left < bundle_ || !records_) {
-            stepOnce();
+            method_->step(phase_);
+            phase_ = (phase_ + 1) % period;
             --left;
             continue;
         }
         if (!replay_)
-            replay_ = device_.record([this, stepOnce] {
+            replay_ = device_.record([this, period] {
                 for (Index step = 0; step < bundle_; ++step)
-                    stepOnce();
+                    method_->step(step % period);
             });
         replay_();
         left -= bundle_;

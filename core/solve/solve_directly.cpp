@@ -106,6 +106,10 @@ Factors* factorise(Attempt& attempt, const Factoriser& factoriser) {
     return kept.factors.get();
 }
 
+bool onlyRoundingIsLeft(const Attempt& attempt, const Factoriser& factoriser) {
+    return factoriser.pivots || attempt.residual.relative < Attempt::largePart;
+}
+
 void conclude(Attempt& attempt, bool nearlySingular) {
     if (nearlySingular && !attempt.leastSquares() &&
         (attempt.residual.relative > Attempt::largePart || !isBackwardStable(attempt)))
@@ -154,8 +158,7 @@ bool solveDirectly(Attempt& attempt) try {
                 attempt.begin(Method::direct, Preconditioning::none, factoriser.title);
             }
             refine(attempt, *factors);
-            const bool atRounding = factoriser.pivots || attempt.residual.relative < Attempt::largePart;
-            if (attempt.excess() <= 1 || (atRounding && !nearlySingular))
+            if (attempt.excess() <= 1 || (!nearlySingular && onlyRoundingIsLeft(attempt, factoriser)))
                 break;
         } catch (const FactorsTooLarge&) {
             attempt.report.notes.push_back(

@@ -39,9 +39,13 @@ private slots:
         const QObject listener;
         QObject::connect(&plot, &ui::PatternPlot::pictured, &listener,
                          [&] { pictured.push_back(1e3 * since.seconds()); });
+        Person::waitFor("the new size", [&] { return since.seconds() > 0.2; });
+        const double resizing = person.longestHoldInMilliseconds();
+        pictured.clear();
         Person::open(source());
         person.returnToWindow();
         Person::waitFor("the picture", [&] { return !pictured.empty(); });
+        const double opening = person.longestHoldInMilliseconds();
         const double first = pictured.front();
         person.window().solver().cancel();
 
@@ -68,8 +72,8 @@ private slots:
         QCOMPARE_LT(plot.viewport().visibleBlock().rows.size(), 20);
         std::ranges::sort(frames);
         qInfo("%s: first picture %.0f ms; frame, 95th percentile, %.1f ms; slowest exact picture %.0f ms; "
-              "longest hold %.0f ms",
-              qPrintable(source()), first, frames[frames.size() * 95 / 100], slowestRest,
+              "longest hold, ms: resizing %.0f, opening %.0f, looking %.0f",
+              qPrintable(source()), first, frames[frames.size() * 95 / 100], slowestRest, resizing, opening,
               person.longestHoldInMilliseconds());
     }
 

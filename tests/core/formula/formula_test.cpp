@@ -194,8 +194,8 @@ private slots:
                  {"row = k\nvalue = (1", "parenthes"},
                  {"row = k\nrow = 0\nvalue = 1", "defined twice"},
                  {"row = k", "\"value = ...\" is missing"}})
-            VERIFY_CONTAINS(refusalOf([&] { formulaOf(head + rest); }),
-                            cause); // NOLINT(modernize-type-traits)
+            // NOLINTNEXTLINE(modernize-type-traits)
+            VERIFY_CONTAINS(refusalOf([&] { formulaOf(head + rest); }), cause);
         VERIFY_CONTAINS(
             refusalOf([] { formulaOf("rows = 1\ncolumns = 2e9\nper_column = 9\nrow = 0\nvalue = 1"); }),
             "past the limit");
