@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(nonzero VERSION 0.1.0 LANGUAGES C CXX) # CHOLMOD's package needs C to find OpenMP
+project(nonzero VERSION 0.2.0 LANGUAGES C CXX) # CHOLMOD's package needs C to find OpenMP
 
 option(NONZERO_CUDA "Build the CUDA backend and the benchmarks" ON)
 option(NONZERO_WINDOW "Build the window" ON)
@@ -38,6 +38,7 @@ if(NONZERO_CUDA)
   endif()
   enable_language(CUDA)
   set(CMAKE_CUDA_STANDARD 20)
+  set(CMAKE_CUDA_RUNTIME_LIBRARY Shared) # so that the archive holds none of NVIDIA's libraries
   find_package(CUDAToolkit REQUIRED)
 endif()
 

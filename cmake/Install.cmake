@@ -37,6 +37,8 @@ endif()
 set(environment $ENV{CONDA_PREFIX})
 if(environment AND NOT NONZERO_MPI)
   set_target_properties(${programs} ${libraries} PROPERTIES INSTALL_RPATH $ORIGIN INSTALL_REMOVE_ENVIRONMENT_RPATH ON)
+  # The library needs this runtime, which may be newer than that of the user's compiler.
+  target_link_libraries(nonzero-library INTERFACE $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${private}/libstdc++.so.6>)
   set(bundle "execute_process(COMMAND_ERROR_IS_FATAL ANY COMMAND \"${PROJECT_SOURCE_DIR}/tools/bundle\" \"${environment}\"
               \"${PROJECT_BINARY_DIR}\" \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}\"")
   install(CODE "${bundle} free)")

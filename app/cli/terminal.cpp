@@ -40,7 +40,8 @@ void printJson(const Json& object) {
 }
 
 void printMessage(std::string_view message) {
-    std::cerr << program_invocation_short_name << ": " << message << '\n';
+    // In one piece, since several ranks may share the stream.
+    std::cerr << std::format("{}: {}\n", program_invocation_short_name, message);
 }
 
 } // namespace nonzero::cli

@@ -34,10 +34,13 @@ void print(const Arguments& arguments, const SpreadSystem& system, const SpreadS
         return;
     if (arguments.json) {
         cli::Json object = cli::jsonOf(report, transfer, system.nameOfB());
-        object.update(cli::Json{{"device", "cpu"},
+        object.update(cli::Json{{"method", solver.names().method},
+                                {"preconditioner", solver.names().preconditioner},
+                                {"format", rowOf(productFormats, report.format).name},
+                                {"device", "cpu"},
                                 {"device_name", device},
-                                {"ksp_type", solver.method()},
-                                {"pc_type", solver.preconditioner()},
+                                {"ksp_type", solver.types().method},
+                                {"pc_type", solver.types().preconditioner},
                                 {"rank_bytes", bytes}});
         return cli::printJson(object);
     }
@@ -50,8 +53,9 @@ void print(const Arguments& arguments, const SpreadSystem& system, const SpreadS
 EditScript scriptFor(const Arguments& arguments, const SpreadSystem& system) {
     EditScript script = arguments.edits.empty() ? EditScript() : EditScript(arguments.edits, system.shape());
     for (std::size_t stage = 0; stage < script.stageCount(); ++stage)
-        if (std::ranges::any_of(script.editsOf(stage),
-                                [](const Edit& edit) { return edit.verb >= Verb::coordinates; }))
+        if (std::ranges::any_of(script.editsOf(stage), [](const Edit& edit) {
+                return edit.verb == Verb::coordinates || edit.verb == Verb::blockSize;
+            }))
             throw InputError(
                 arguments.edits +
                 ": here the nodes are given by --block-size and --coordinates, not by the script");
@@ -94,19 +98,30 @@ Exit solveEachStage(const Arguments& arguments) {
     return allSucceeded ? Exit::done : Exit::unsolved;
 }
 
-Exit run(int argc, char** argv) {
+void nameUnusedOptions() {
+    PetscInt count = 0;
+    char** names = nullptr;
+    check(PetscOptionsLeftGet(nullptr, &count, &names, nullptr));
+    for (const char* name : std::span(names, ownRank() == 0 ? count : 0))
+        cli::printMessage(std::format("PETSc had no use for the option -{}", name));
+    check(PetscOptionsLeftRestore(nullptr, &count, &names, nullptr));
+}
+
+Exit run(std::span<const char* const> words) {
     Arguments arguments;
     CLI::App program("Nonzero on PETSc and MPI, for systems that one machine cannot hold.", "nonzero-mpi");
     program.set_version_flag("--version", "nonzero-mpi " NONZERO_VERSION);
     program.require_subcommand(1);
     CLI::App& command =
         *program.add_subcommand("solve", "Solve A x = b, and again at each \"solve\" of the edit script");
-    command.footer("PETSc's own options, such as -pc_type hypre, come last.");
+    command.option_defaults()->take_last();
+    command.footer("PETSc's own options, such as -pc_type hypre, are passed on.");
     command.add_option("FILE", arguments.file, "A real, square matrix in PETSc's binary format")->required();
     command.add_option("--edits", arguments.edits, "An edit script to apply")->type_name("SCRIPT");
     command.add_option("--rhs", arguments.rightHandSide,
                        "b: a file, ones, random or row-sums; by default the file's own, or else ones");
     cli::addMethodOptions(command, arguments.solving);
+    command.get_option("--method")->option_text("auto|cg|minres|bicgstab|gmres|direct");
     command.get_option("--max-iterations")->description("For all methods together");
     command.add_option("--block-size", arguments.blockSize, "Neighbouring unknowns to a node")
         ->check(CLI::Range(1, Nodes::largestBlock));
@@ -116,12 +131,38 @@ Exit run(int argc, char** argv) {
         ->type_name("FILE");
     command.add_flag("--json", arguments.json, "Print JSON, one object to a line");
     try {
-        program.parse(argc, argv);
+        program.parse(static_cast<int>(words.size()), words.data());
     } catch (const CLI::ParseError& error) {
         return (ownRank() == 0 ? program.exit(error) : error.get_exit_code()) == 0 ? Exit::done
                                                                                    : Exit::badInput;
     }
-    return solveEachStage(arguments);
+    const Exit exit = solveEachStage(arguments);
+    nameUnusedOptions();
+    return exit;
+}
+
+struct Words {
+    std::vector<const char*> own;
+    std::vector<char*> petscs;
+};
+
+/// PETSc's options are a dash and a word, and a value goes with the option before it.
+Words sorted(std::span<char* const> all) {
+    Words words{{all[0]}, {all[0]}};
+    bool petscs = false;
+    for (char* const each : all.subspan(1)) {
+        const std::string_view word = each;
+        if (word == "-ksp_rtol" || word == "-ksp_max_it") { // "solved" depends on these
+            words.own.push_back(word == "-ksp_rtol" ? "--rtol" : "--max-iterations");
+            petscs = false;
+            continue;
+        }
+        if (word.size() > 1 && word[0] == '-' && (word[1] == '-' || std::isalpha(word[1]) != 0))
+            petscs = word[1] != '-' && word.size() > 2;
+        petscs ? words.petscs.push_back(each) : words.own.push_back(each);
+    }
+    words.petscs.push_back(nullptr);
+    return words;
 }
 
 } // namespace
@@ -129,20 +170,15 @@ Exit run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
     using namespace nonzero;
-    const auto isPetscs = [](std::string_view word) {
-        return word.size() > 2 && word[0] == '-' && std::isalpha(word[1]) != 0;
-    };
-    const auto own = static_cast<int>(std::find_if(argv + 1, argv + argc, isPetscs) - argv);
-    std::vector<char*> rest(argv + own - 1, argv + argc + 1);
-    rest[0] = argv[0];
-    int restCount = argc - own + 1;
-    char** restWords = rest.data();
-    if (PetscInitialize(&restCount, &restWords, nullptr, nullptr) != PETSC_SUCCESS)
+    mpi::Words words = mpi::sorted(std::span(argv, argc));
+    auto count = static_cast<int>(words.petscs.size() - 1);
+    char** first = words.petscs.data();
+    if (PetscInitialize(&count, &first, nullptr, nullptr) != PETSC_SUCCESS)
         return static_cast<int>(cli::Exit::badInput);
     cli::Exit exit = cli::Exit::badInput;
     try {
         mpi::check(PetscPushErrorHandler(PetscReturnErrorHandler, nullptr));
-        exit = mpi::run(own, argv);
+        exit = mpi::run(words.own);
     } catch (const InputError& error) {
         if (mpi::ownRank() == 0)
             cli::printMessage(error.what());
@@ -150,6 +186,7 @@ int main(int argc, char** argv) {
         cli::printMessage(messageOf(error));
         MPI_Abort(MPI_COMM_WORLD, static_cast<int>(exit));
     }
+    (void)PetscOptionsSetValue(nullptr, "-options_left", "0"); // it would print amid the JSON
     (void)PetscFinalize();
     return static_cast<int>(exit);
 }

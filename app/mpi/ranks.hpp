@@ -44,6 +44,17 @@ void withValues(Vec vector, Use use) {
     check(VecRestoreArray(vector, &values));
 }
 
+/// Calls use(columns, values) with one of this rank's rows.
+template <class Use>
+void withRow(Mat a, PetscInt row, Use use) {
+    PetscInt size = 0;
+    const PetscInt* columns = nullptr;
+    const double* values = nullptr;
+    check(MatGetRow(a, row, &size, &columns, &values));
+    use(std::span(columns, size), std::span(values, size));
+    check(MatRestoreRow(a, row, &size, &columns, &values));
+}
+
 int ownRank();
 int rankCount();
 double combined(double own, MPI_Op operation);

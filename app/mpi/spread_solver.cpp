@@ -1,6 +1,8 @@
 #include "app/mpi/spread_solver.hpp"
 
+#include "app/mpi/measures.hpp"
 #include "core/base/stopwatch.hpp"
+#include "core/io/cluster_export.hpp"
 #include "core/solve/attempt.hpp"
 
 #include <format>
@@ -8,30 +10,29 @@
 namespace nonzero::mpi {
 namespace {
 
-const char* typeOf(Method method) {
-    constexpr std::array types{KSPGMRES, KSPCG, KSPMINRES, KSPBCGS, KSPGMRES, KSPLSQR, KSPPREONLY};
-    return types.at(static_cast<std::size_t>(method));
+constexpr Index trialIterations = 500; ///< of a plan that another follows
+constexpr Index lastIterations = 10'000;
+
+constexpr auto preconditionerTypes =
+    std::to_array<std::pair<Preconditioning, const char*>>({{Preconditioning::none, PCNONE},
+                                                            {Preconditioning::jacobi, PCJACOBI},
+                                                            {Preconditioning::ilu, PCBJACOBI},
+                                                            {Preconditioning::amg, PCGAMG}});
+
+template <class Types, class Id>
+const char* typeIn(const Types& types, Id id) {
+    return std::ranges::find(types, id, &Types::value_type::first)->second;
 }
 
-const char* typeOf(Preconditioning kind) {
-    constexpr std::array types{PCGAMG, PCNONE, PCJACOBI, PCBJACOBI, PCGAMG};
-    return types.at(static_cast<std::size_t>(kind));
+/// Nonzero's name for one of PETSc's types, if it has one.
+template <class Types, class Table>
+std::string nameIn(const Types& types, const Table& table, const std::string& type) {
+    const auto row = std::ranges::find(types, type, &Types::value_type::second);
+    return row != types.end() ? rowOf(table, row->first).name : type;
 }
 
-double normOf(Vec v) {
-    return resultOf<double>(VecNorm, v, NORM_2);
-}
-
-/// By comparing A u with Aᵀu for a random u.
-bool isSymmetric(Mat a, Vec like) {
-    const auto u = made<Vec>(VecDuplicate, like);
-    const auto image = made<Vec>(VecDuplicate, like);
-    check(VecSetRandom(u.get(), nullptr));
-    check(MatMultTranspose(a, u.get(), image.get()));
-    const double size = normOf(image.get());
-    check(VecScale(image.get(), -1));
-    check(MatMultAdd(a, u.get(), image.get(), image.get()));
-    return normOf(image.get()) <= 1e-12 * size;
+bool given(const char* option) {
+    return resultOf<PetscBool>(PetscOptionsHasName, nullptr, nullptr, option) != PETSC_FALSE;
 }
 
 } // namespace
@@ -39,29 +40,43 @@ bool isSymmetric(Mat a, Vec like) {
 SpreadSolver::SpreadSolver(const SpreadSystem& system, const SolveOptions& options)
     : system_(system), options_(options), x_(made<Vec>(VecDuplicate, system.b())),
       r_(made<Vec>(VecDuplicate, system.b())) {
-    if (options.method > Method::direct || options.method == Method::lsmr)
+    if (options.method != Method::automatic && !runsOnCluster(options.method))
         throw InputError(std::format("--method {} is not offered here, but -ksp_type takes any of PETSc's",
                                      rowOf(methods, options.method).name));
     check(VecZeroEntries(x_.get()));
 }
 
 std::vector<SpreadSolver::Plan> SpreadSolver::plans() const {
+    const Plan direct{Method::direct, Preconditioning::none};
     const bool anyKind = options_.preconditioning == Preconditioning::automatic;
-    const Preconditioning kind = anyKind ? Preconditioning::amg : options_.preconditioning;
+    const Preconditioning best = zeroOnDiagonal_ ? Preconditioning::jacobi : Preconditioning::amg;
+    const Preconditioning kind = anyKind ? best : options_.preconditioning;
     if (options_.method != Method::automatic)
-        return {{options_.method, options_.method == Method::direct ? Preconditioning::none : kind}};
-    const auto given = [](const char* name) {
-        return resultOf<PetscBool>(PetscOptionsHasName, nullptr, nullptr, name);
-    };
+        return {options_.method == Method::direct ? direct : Plan{options_.method, kind}};
     std::vector<Plan> all{{Method::gmres, kind}};
     if (given("-ksp_type"))
         return all;
-    if (isSymmetric(system_.a(), system_.b()))
+    if (symmetric_ && !zeroOnDiagonal_)
         all.insert(all.begin(), {Method::cg, kind});
-    if (anyKind && !given("-pc_type"))
-        all.insert(all.end(),
-                   {{Method::gmres, Preconditioning::ilu}, {Method::direct, Preconditioning::none}});
+    if (!anyKind || given("-pc_type"))
+        return all;
+    if (!zeroOnDiagonal_)
+        all.push_back({Method::gmres, Preconditioning::ilu});
+    all.push_back(direct);
     return all;
+}
+
+/// Empty if there is none. PETSc would fail on some ranks alone, which ends the run.
+std::string SpreadSolver::objectionTo(Plan plan) const {
+    const bool factorises =
+        plan.preconditioning == Preconditioning::amg || plan.preconditioning == Preconditioning::ilu;
+    if (zeroOnDiagonal_ && factorises && !given("-pc_type"))
+        return std::format("{} does not suit this matrix: its diagonal has a zero.",
+                           rowOf(preconditionings, plan.preconditioning).title);
+    if (!symmetric_ && (plan.method == Method::cg || plan.method == Method::minres) && !given("-ksp_type"))
+        return std::format("{} does not suit this matrix: it is not symmetric.",
+                           rowOf(methods, plan.method).title);
+    return "";
 }
 
 void SpreadSolver::setUp(Plan plan, Report& report) {
@@ -71,92 +86,117 @@ void SpreadSolver::setUp(Plan plan, Report& report) {
     krylov_ = made<KSP>(KSPCreate, PETSC_COMM_WORLD);
     KSP krylov = krylov_.get();
     check(KSPSetOperators(krylov, system_.a(), system_.a()));
-    check(KSPSetType(krylov, typeOf(plan.method)));
+    check(KSPSetType(krylov, typeIn(clusterMethods, plan.method)));
     check(KSPGMRESSetRestart(krylov, options_.restart));
-    check(PCSetType(resultOf<PC>(KSPGetPC, krylov),
-                    plan.method == Method::direct ? PCLU : typeOf(plan.preconditioning)));
+    check(KSPSetTolerances(krylov, PETSC_DEFAULT, 0, PETSC_DEFAULT, PETSC_DEFAULT));
+    check(PCSetType(resultOf<PC>(KSPGetPC, krylov), plan.method == Method::direct
+                                                        ? PCLU
+                                                        : typeIn(preconditionerTypes, plan.preconditioning)));
     if (plan.method == Method::direct) // PETSc's own LU does not pivot
         check(PCFactorSetMatSolverType(resultOf<PC>(KSPGetPC, krylov), MATSOLVERMUMPS));
     check(KSPSetFromOptions(krylov));
-    if (const std::string type = method(); type == KSPCG || type == KSPGMRES || type == KSPBCGS)
+    if (const std::string type = types().method; (type == KSPCG || type == KSPGMRES || type == KSPBCGS) &&
+                                                 !given("-ksp_pc_side") && !given("-ksp_norm_type"))
         check(KSPSetNormType(krylov, KSP_NORM_UNPRECONDITIONED));
-    check(KSPSetUp(krylov));
-    check(KSPSetUpOnBlocks(krylov));
-    check(KSPSetReusePreconditioner(krylov, PETSC_TRUE));
+    if (objectionTo(plan).empty()) {
+        check(KSPSetUp(krylov));
+        check(KSPSetUpOnBlocks(krylov));
+        check(KSPSetReusePreconditioner(krylov, PETSC_TRUE));
+    }
     report.setupSeconds += watch.seconds();
-}
-
-/// Leaves b - A x in r, and returns by what factor it misses "solved".
-double SpreadSolver::measure(Vec x, Report& report) {
-    check(MatResidual(system_.a(), system_.b(), x, r_.get()));
-    const auto scales = made<Vec>(VecDuplicate, x);
-    const auto scaled = made<Vec>(VecDuplicate, x);
-    check(MatGetRowMaxAbs(system_.a(), scales.get(), nullptr));
-    withValues(scales.get(), [](std::span<double> largest) { std::ranges::replace(largest, 0.0, 1.0); });
-    const auto scaledNorm = [&](Vec v) {
-        check(VecPointwiseDivide(scaled.get(), v, scales.get()));
-        return normOf(scaled.get());
-    };
-    const auto ratio = [](double part, double whole) { return part == 0 ? 0 : part / whole; };
-    report.relativeResidual = ratio(normOf(r_.get()), normOf(system_.b()));
-    const double rowwise = ratio(scaledNorm(r_.get()), scaledNorm(system_.b()));
-    return isFinite(report.relativeResidual + rowwise)
-               ? std::max(report.relativeResidual, rowwise / Attempt::scaledSlack) / options_.rtol
-               : HUGE_VAL;
 }
 
 /// Corrects x from the true residual while that helps. x never gets worse.
 void SpreadSolver::iterate(Index most, Report& report) {
     const auto trial = made<Vec>(VecDuplicate, x_.get());
+    const auto residualOf = [&](Vec x) { return measure(system_, x, r_.get(), options_.rtol); };
     const Index end = report.iterations +
                       std::min(most, options_.maxIterations.value_or(std::numeric_limits<Index>::max()) -
                                          report.iterations);
-    double excess = measure(x_.get(), report);
+    Residual residual = residualOf(x_.get());
     auto reason = KSP_CONVERGED_RTOL;
-    for (bool helped = true; excess > 1 && helped && reason > 0 && report.iterations < end;) {
-        check(KSPSetTolerances(krylov_.get(), std::clamp(0.9 / excess, 1e-15, 0.5), 0, PETSC_DEFAULT,
-                               end - report.iterations));
+    for (bool helped = true; residual.excess > 1 && helped && reason > 0 && report.iterations < end;) {
+        check(KSPSetTolerances(krylov_.get(), std::clamp(0.9 / residual.excess, 1e-15, 0.5), PETSC_DEFAULT,
+                               PETSC_DEFAULT, end - report.iterations));
         check(KSPSolve(krylov_.get(), r_.get(), trial.get()));
         reason = resultOf<KSPConvergedReason>(KSPGetConvergedReason, krylov_.get());
         report.iterations += static_cast<Index>(resultOf<PetscInt>(KSPGetIterationNumber, krylov_.get()));
         check(VecAXPY(trial.get(), 1, x_.get()));
-        const double now = measure(trial.get(), report);
-        helped = now < 0.7 * excess;
-        if (now < excess)
+        const Residual now = residualOf(trial.get());
+        helped = now.excess < 0.7 * residual.excess;
+        if (now.excess < residual.excess)
             check(VecCopy(trial.get(), x_.get()));
-        excess = now < excess ? now : measure(x_.get(), report);
+        residual = now.excess < residual.excess ? now : residualOf(x_.get());
     }
-    report.method = plan_.method;
-    report.preconditioning = plan_.preconditioning;
-    report.approach = std::format("PETSc's {} with {}", method(), preconditioner());
-    report.status = reason > 0 ? Status::precisionLimit : Status::breakdown;
-    if (excess <= 1 || report.iterations >= end)
-        report.status = excess <= 1 ? Status::solved : Status::iterationLimit;
+    report.relativeResidual = residual.relative;
+    report.backwardError.reset();
+    report.status = residual.excess <= 1 ? Status::solved : Status::iterationLimit;
+    if (report.succeeded())
+        return;
+    report.notes.push_back(approach() +
+                           (report.iterations >= end ? " reached its limit." : explain(reason, report)));
+}
+
+/// Sets the status of a failure, and returns the end of a sentence on it.
+std::string SpreadSolver::explain(KSPConvergedReason reason, Report& report) const {
+    const auto failure = resultOf<PCFailedReason>(PCGetFailedReason, resultOf<PC>(KSPGetPC, krylov_.get()));
+    const bool zeroPivot = failure == PC_FACTOR_STRUCT_ZEROPIVOT || failure == PC_FACTOR_NUMERIC_ZEROPIVOT;
+    if (reason > 0 && report.relativeResidual < Attempt::largePart) {
+        report.status = Status::precisionLimit;
+        report.backwardError = backwardError(system_, x_.get(), r_.get());
+    } else if (types().preconditioner == PCLU && (reason > 0 || combined(zeroPivot ? 1 : 0, MPI_MAX) > 0)) {
+        report.status = Status::singular;
+        return " found the matrix singular, or very nearly so.";
+    } else {
+        report.status = reason > 0 ? Status::stagnated : Status::breakdown;
+    }
+    return reason > 0 ? " could not lower the true residual further."
+                      : std::format(" ended with {}.",
+                                    resultOf<const char*>(KSPGetConvergedReasonString, krylov_.get()));
+}
+
+/// A new preconditioner costs about as much as a few solves.
+void SpreadSolver::tryKeptPreconditioner(Report& report) {
+    check(KSPSetOperators(krylov_.get(), system_.a(), system_.a()));
+    iterate(3 * freshIterations_ + 10, report);
     if (!report.succeeded())
-        report.notes.push_back(
-            std::format("{} ended with {}.", report.approach,
-                        resultOf<const char*>(KSPGetConvergedReasonString, krylov_.get())));
+        report.notes = {"The preconditioner was built anew."};
+}
+
+void SpreadSolver::tryPlans(Report& report) {
+    const std::vector<Plan> all = plans();
+    for (const Plan& plan : all) {
+        setUp(plan, report);
+        if (const std::string objection = objectionTo(plan); !objection.empty()) {
+            report.status = Status::unsuitable;
+            report.notes.push_back(objection);
+            return;
+        }
+        const Index before = report.iterations;
+        iterate(&plan != &all.back() ? trialIterations : options_.maxIterations.value_or(lastIterations),
+                report);
+        freshIterations_ = report.iterations - before;
+        if (report.succeeded() || report.iterations == options_.maxIterations)
+            return;
+    }
 }
 
 Report SpreadSolver::solve() {
     const Stopwatch watch;
+    const bool wasReady = krylov_ && objectionTo(plan_).empty();
+    symmetric_ = isSymmetric(system_);
+    zeroOnDiagonal_ = hasZeroOnDiagonal(system_);
     Report report;
-    if (measure(x_.get(), report); !(report.relativeResidual < 1))
+    report.relativeResidual = measure(system_, x_.get(), r_.get(), options_.rtol).relative;
+    if (!(report.relativeResidual < 1)) {
         check(VecZeroEntries(x_.get()));
-    if (krylov_) { // a new preconditioner costs about as much as some solves
-        check(KSPSetOperators(krylov_.get(), system_.a(), system_.a()));
-        iterate(3 * freshIterations_ + 10, report);
-        report.notes.assign(report.succeeded() ? 0 : 1, "The preconditioner was built anew.");
+        report.relativeResidual = 1;
     }
-    const std::vector<Plan> all = report.succeeded() ? std::vector<Plan>() : plans();
-    for (std::size_t n = 0;
-         n < all.size() && !report.succeeded() && (n == 0 || report.iterations != options_.maxIterations);
-         ++n) {
-        setUp(all[n], report);
-        const Index before = report.iterations;
-        iterate(n + 1 < all.size() ? 500 : options_.maxIterations.value_or(10'000), report);
-        freshIterations_ = report.iterations - before;
-    }
+    if (wasReady && objectionTo(plan_).empty())
+        tryKeptPreconditioner(report);
+    if (!report.succeeded())
+        tryPlans(report);
+    report.approach = approach();
     report.solveSeconds = watch.seconds() - report.setupSeconds;
     return report;
 }
@@ -172,12 +212,19 @@ Dense SpreadSolver::solution() const {
     return Dense::column(std::move(x));
 }
 
-std::string SpreadSolver::method() const {
-    return resultOf<KSPType>(KSPGetType, krylov_.get());
+SpreadSolver::Names SpreadSolver::types() const {
+    return {resultOf<KSPType>(KSPGetType, krylov_.get()),
+            resultOf<PCType>(PCGetType, resultOf<PC>(KSPGetPC, krylov_.get()))};
 }
 
-std::string SpreadSolver::preconditioner() const {
-    return resultOf<PCType>(PCGetType, resultOf<PC>(KSPGetPC, krylov_.get()));
+SpreadSolver::Names SpreadSolver::names() const {
+    const auto [method, preconditioner] = types();
+    return {nameIn(clusterMethods, methods, method),
+            nameIn(preconditionerTypes, preconditionings, method == KSPPREONLY ? PCNONE : preconditioner)};
+}
+
+std::string SpreadSolver::approach() const {
+    return std::format("PETSc's {} with {}", types().method, types().preconditioner);
 }
 
 } // namespace nonzero::mpi

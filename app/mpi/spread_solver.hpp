@@ -16,9 +16,15 @@ public:
     /// On rank 0; empty on the others.
     [[nodiscard]] Dense solution() const;
 
-    // As PETSc names those that were used last.
-    [[nodiscard]] std::string method() const;
-    [[nodiscard]] std::string preconditioner() const;
+    struct Names {
+        std::string method;
+        std::string preconditioner;
+    };
+
+    /// Of those that were used last, as PETSc names them.
+    [[nodiscard]] Names types() const;
+    /// The same, with Nonzero's names where it has any.
+    [[nodiscard]] Names names() const;
 
 private:
     struct Plan {
@@ -27,9 +33,13 @@ private:
     };
 
     [[nodiscard]] std::vector<Plan> plans() const;
+    [[nodiscard]] std::string objectionTo(Plan plan) const;
+    [[nodiscard]] std::string approach() const;
     void setUp(Plan plan, Report& report);
     void iterate(Index most, Report& report);
-    double measure(Vec x, Report& report);
+    std::string explain(KSPConvergedReason reason, Report& report) const;
+    void tryKeptPreconditioner(Report& report);
+    void tryPlans(Report& report);
 
     const SpreadSystem& system_;
     SolveOptions options_;
@@ -37,6 +47,8 @@ private:
     Owned<Vec> r_;
     Owned<KSP> krylov_;
     Plan plan_{};
+    bool symmetric_ = false;
+    bool zeroOnDiagonal_ = false;
     Index freshIterations_ = 0; ///< with the preconditioner when it was new
 };
 

@@ -1,5 +1,6 @@
 #include "app/mpi/spread_system.hpp"
 
+#include "app/mpi/matrix_file.hpp"
 #include "core/base/stopwatch.hpp"
 #include "core/io/open.hpp"
 #include "core/matrix/difference.hpp"
@@ -7,62 +8,14 @@
 #include <format>
 
 namespace nonzero::mpi {
-namespace {
-
-/// Returns whether a b follows. PETSc would read a complex file as a real one, with wrong values.
-bool requireRealSquare(PetscViewer file, const std::string& path, std::int64_t size) {
-    std::array<PetscInt, 4> head{};
-    if (size >= static_cast<std::int64_t>(sizeof head))
-        check(PetscViewerBinaryRead(file, head.data(), 4, nullptr, PETSC_INT));
-    const auto [kind, rows, columns, entries] = head;
-    if (kind != MAT_FILE_CLASSID || rows < 1 || entries < 0)
-        throw InputError(std::format("{}: this is no sparse matrix in PETSc's binary format with {}-bit "
-                                     "indices; \"nonzero-cli convert FILE OUT.petsc\" writes one",
-                                     path, 8 * sizeof kind));
-    if (checkedCount(rows, "rows") != columns)
-        throw InputError(std::format("{}: the matrix is {} × {}, and must be square", path, rows, columns));
-    constexpr std::int64_t index = sizeof kind;
-    constexpr std::int64_t value = sizeof(double);
-    const std::int64_t rest = size - (std::int64_t{4} + rows + entries) * index - entries * value;
-    if (rest < 0)
-        throw InputError(
-            std::format("{}: the file ends {} bytes early for its {} entries", path, -rest, entries));
-    std::array<PetscInt, 2> next{};
-    together([&] {
-        off_t place = 0;
-        if (ownRank() == 0)
-            check(PetscBinarySeek(resultOf<int>(PetscViewerBinaryGetDescriptor, file), size - rest,
-                                  PETSC_BINARY_SEEK_SET, &place));
-    });
-    if (rest >= 2 * index)
-        check(PetscViewerBinaryRead(file, next.data(), 2, nullptr, PETSC_INT));
-    if (rest > 0 && next[0] / 100 != kind / 100)
-        throw InputError(path + ": its values are not real doubles");
-    return next == std::array<PetscInt, 2>{VEC_FILE_CLASSID, rows};
-}
-
-Owned<PetscViewer> opened(const std::string& path) {
-    auto file = made<PetscViewer>(PetscViewerCreate, PETSC_COMM_WORLD);
-    check(PetscViewerSetType(file.get(), PETSCVIEWERBINARY));
-    check(PetscViewerFileSetMode(file.get(), FILE_MODE_READ));
-    check(PetscViewerBinarySetSkipInfo(file.get(), PETSC_TRUE)); // a file beside it could set any option
-    check(PetscViewerFileSetName(file.get(), path.c_str()));
-    return file;
-}
-
-} // namespace
 
 SpreadSystem::SpreadSystem(const std::string& path, Index blockSize)
     : a_(made<Mat>(MatCreate, PETSC_COMM_WORLD)) {
-    std::int64_t size = 0;
-    together([&] {
-        std::error_code failure;
-        size = static_cast<std::int64_t>(std::filesystem::file_size(path, failure));
-        if (failure)
-            throw InputError(std::format("{}: cannot be read: {}", path, failure.message()));
-    });
-    const bool hasB = requireRealSquare(opened(path).get(), path, size);
-    const auto file = opened(path);
+    const auto [rows, hasB] = checkMatrixFile(path);
+    if (rows % blockSize != 0)
+        throw InputError(std::format("the block size {} does not divide the {} rows", blockSize, rows));
+    shape_ = {rows, rows};
+    const auto file = openBinary(path);
     check(MatSetType(a(), MATAIJ));
     check(MatSetBlockSize(a(), blockSize));
     check(MatLoad(a(), file.get()));
@@ -72,7 +25,6 @@ SpreadSystem::SpreadSystem(const std::string& path, Index blockSize)
     std::array<PetscInt, 2> range{};
     check(MatGetOwnershipRange(a(), range.data(), &range[1]));
     rows_ = {static_cast<Index>(range[0]), static_cast<Index>(range[1])};
-    shape_.rows = shape_.columns = static_cast<Index>(resultOf<PetscInt>(VecGetSize, b()));
     if (!isFinite(resultOf<double>(MatNorm, a(), NORM_INFINITY) + resultOf<double>(VecNorm, b(), NORM_1)))
         throw InputError(path + ": some value is not finite");
 }
@@ -98,14 +50,11 @@ Matrix<double> SpreadSystem::copyOfOwnRows() const {
         PatternPage pattern{{0}, {}};
         Array<double> values;
         for (const Index end = i + std::min(rowsEach, rows_.end - i); i < end; ++i) {
-            PetscInt size = 0;
-            const PetscInt* columns = nullptr;
-            const double* row = nullptr;
-            check(MatGetRow(a(), i, &size, &columns, &row));
-            pattern.columns.insert(pattern.columns.end(), columns, columns + size);
-            values.insert(values.end(), row, row + size);
+            withRow(a(), i, [&](std::span<const PetscInt> columns, std::span<const double> row) {
+                pattern.columns.insert(pattern.columns.end(), columns.begin(), columns.end());
+                values.insert(values.end(), row.begin(), row.end());
+            });
             pattern.rowOffsets.push_back(static_cast<Index>(values.size()));
-            check(MatRestoreRow(a(), i, &size, &columns, &row));
         }
         pages.push_back(
             {std::make_shared<const PatternPage>(pattern), std::make_shared<const Array<double>>(values)});
@@ -150,7 +99,7 @@ Transfer SpreadSystem::change(const std::function<Snapshot(const Snapshot&)>& ed
     together([&] {
         const Snapshot system = edit(Snapshot(before, whole));
         if (system.complex())
-            throw InputError("nonzero-mpi solves real systems only");
+            throw InputError("a complex value was given, and only real systems are solved here");
         after = std::get<Matrix<double>>(system.matrix());
         whole = system.rightHandSide();
     });

@@ -5,6 +5,9 @@
 #include <QCommandLineParser>
 #include <QSettings>
 
+#include <pwd.h>
+#include <unistd.h>
+
 #include <iostream>
 
 namespace {
@@ -43,15 +46,27 @@ void pointBundleAtItsData() {
     setenv("XLOCALEDIR", "/usr/share/X11/locale", 0);
 }
 
+/// Without HOME, Qt would keep the settings and the journal under the root folder.
+void findHome() {
+    if (const passwd* const user = getpwuid(getuid()))
+        setenv("HOME", user->pw_dir, 0);
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
     nonzero::restartWithShortSpin(argv);
     pointBundleAtItsData();
+    findHome();
     QCoreApplication::setOrganizationName("nonzero");
     QCoreApplication::setApplicationName("nonzero");
     QCoreApplication::setApplicationVersion(NONZERO_VERSION);
     const QStringList files = readArguments(argc, argv);
+    if (std::ranges::all_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                            qEnvironmentVariableIsEmpty)) {
+        std::cerr << "nonzero: there is no display, since DISPLAY is not set; nonzero-cli needs none\n";
+        return 2;
+    }
 
     const QApplication application(argc, argv);
     QApplication::setDesktopFileName("nonzero");

@@ -1,6 +1,7 @@
 #include "core/cpu/cpu_backend.hpp"
 
 #include "core/base/heap.hpp"
+#include "core/base/units.hpp"
 
 #include <unistd.h>
 
@@ -31,7 +32,9 @@ CpuBackend::CpuBackend(Mode mode, std::size_t budget)
 DeviceDescription CpuBackend::describe() const {
     const auto installed = static_cast<std::size_t>(sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE));
     return {false,
-            mode_ == Mode::strict ? "strict CPU" : std::format("CPU (OpenMP, {} threads)", threadCount()),
+            mode_ == Mode::strict
+                ? "strict CPU"
+                : std::format("CPU (OpenMP, {})", formatCount(threadCount(), "thread", "threads")),
             std::min(installed, budget())};
 }
 

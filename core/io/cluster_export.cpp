@@ -26,8 +26,7 @@ std::string shellWord(const fs::path& file) {
 
 std::string optionsOf(const SolveOptions& solving) {
     std::string words = " --rtol " + formatScalar(solving.rtol);
-    if (solving.method != Method::automatic && solving.method != Method::lsmr &&
-        solving.method <= Method::direct)
+    if (runsOnCluster(solving.method))
         words += std::format(" --method {}", rowOf(methods, solving.method).name);
     if (solving.preconditioning != Preconditioning::automatic)
         words += std::format(" --precond {}", rowOf(preconditionings, solving.preconditioning).name);
@@ -59,7 +58,8 @@ void exportForCluster(Snapshot opened, std::span<const std::shared_ptr<const std
         throw InputError(folder.string() + ": is in the way, so choose another name");
     if (std::error_code failure; !create_directory(folder, failure) && failure)
         throw InputError(std::format("{}: cannot be made: {}", folder.string(), failure.message()));
-    std::string words = "A.petsc --rhs b.mtx --edits edits.txt -o x.mtx" + optionsOf(solving);
+    std::string words =
+        R"("$in/A.petsc" --rhs "$in/b.mtx" --edits "$in/edits.txt" -o "$in/x.mtx")" + optionsOf(solving);
     saveMatrix(system, folder / "A.petsc", progress);
     const auto& b = system.rightHandSide().values;
     saveVectors(b ? *b : Dense::column(Array<double>(system.shape().rows, 1.0)), folder / "b.mtx", progress);
@@ -69,13 +69,15 @@ void exportForCluster(Snapshot opened, std::span<const std::shared_ptr<const std
         words += std::format(" --block-size {}", nodes.blockSize);
     if (nodes.coordinates && nodes.blockSize > 1 && nodes.coordinates->shape.columns == nodes.blockSize) {
         saveVectors(*nodes.coordinates, folder / "coordinates.mtx", progress);
-        words += " --coordinates coordinates.mtx";
+        words += R"( --coordinates "$in/coordinates.mtx")";
     }
     writeFile(path,
               std::format("#!/bin/sh\n# LAUNCH starts nonzero-mpi on the ranks. Arguments are passed on.\n"
-                          "cd \"$(dirname \"$0\")\"/{} || exit 2\n"
+                          "in=$(dirname \"$0\")/{}\n"
                           "exec ${{LAUNCH:-mpirun nonzero-mpi}} solve {} \"$@\"\n",
                           shellWord(folder), words));
+    std::error_code ignored; // some file systems have no permissions
+    permissions(path, fs::perms::owner_exec, fs::perm_options::add, ignored);
 }
 
 } // namespace nonzero

@@ -6,7 +6,8 @@ namespace {
 class Lu final : public Factors {
 public:
     void factorise(const Snapshot& system) {
-        if (!replaceMatrix(matrix_, cholmod_.adjointOf(*cholmod_.adjointOf(system)))) {
+        auto byColumns = cholmod_.adjointOf(*cholmod_.adjointOf(system)); // A's rows are the columns of Aᴴ
+        if (!replaceMatrix(matrix_, std::move(byColumns))) {
             elimination_.reset();
             elimination_ = analyseForKlu(columns());
             if (!elimination_)

@@ -1,5 +1,5 @@
-cmake_minimum_required(VERSION 3.28)
+cmake_minimum_required(VERSION 3.20)
 project(simulation CXX)
-find_package(nonzero 0.1 REQUIRED)
+find_package(nonzero 0.2 REQUIRED)
 add_executable(simulation main.cpp)
 target_link_libraries(simulation PRIVATE nonzero::core)

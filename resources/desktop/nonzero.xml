@@ -22,6 +22,7 @@
     <glob pattern="*.rua"/>
     <glob pattern="*.rsa"/>
     <glob pattern="*.cua"/>
+    <glob pattern="*.hb"/>
   </mime-type>
   <mime-type type="application/x-petsc-binary">
     <comment>PETSc binary file</comment>

@@ -73,6 +73,45 @@ private slots:
         VERIFY_CONTAINS(solveOn(2, {scratch.path("c.petsc")}).errors, "c.petsc: its values are not real");
     }
 
+    static void ownOptionsMayFollowPetscsAndOnlyJsonIsPrinted() {
+        const Scratch scratch;
+        saveMatrix(*gallery("poisson2d,12"), scratch.path("a.petsc"));
+        const Outcome outcome =
+            solveOn(2, {scratch.path("a.petsc"), "-ksp_type", "bcgs", "-pc_type", "sor", "--json", "-no_such",
+                        "1", "-ksp_rtol", "1e-30", "-o", scratch.path("x.mtx")});
+        const auto report = outcome.objects().at(0);
+        QCOMPARE(report["status"], "precision_limit");
+        QCOMPARE_LT(report["backward_error"].get<double>(), 1e-15);
+        QCOMPARE(report["method"], "bicgstab");
+        QCOMPARE(report["preconditioner"], "sor");
+        VERIFY_CONTAINS(outcome.errors, "no use for the option -no_such");
+        QVERIFY(QFile::exists(scratch.path("x.mtx").c_str()));
+    }
+
+    static void zerosOnTheDiagonalEndAsInOneProcess() {
+        const Scratch scratch;
+        const std::string file = scratch.path("a.petsc");
+        saveMatrix(*gallery("saddle2d,12"), file);
+        const auto reports =
+            solveOn(3, {file, "--json", "--edits", scratch.write("edits", "solve\nremove 5 1:456\n")})
+                .objects();
+        QCOMPARE(reports.at(0)["status"], "solved");
+        QCOMPARE(reports.at(1)["status"], "singular");
+        QCOMPARE(solveOn(2, {file, "--json", "--precond", "amg"}).objects().at(0)["status"], "unsuitable");
+    }
+
+    static void aMalformedPatternIsRefused() {
+        const Scratch scratch;
+        saveMatrix(*gallery("poisson2d,2"), scratch.path("a.petsc"));
+        constexpr std::size_t lastColumnsLastByte = (4 + 4 + 12) * 4 - 1;
+        for (const auto& [column, cause] :
+             {std::pair(4, "a column of row 4 is out of range"), {2, "row 4 repeat"}}) {
+            QByteArray bytes = contentsOf(scratch.path("a.petsc"));
+            bytes[lastColumnsLastByte] = static_cast<char>(column);
+            VERIFY_CONTAINS(solveOn(2, {scratch.write("b.petsc", bytes)}).errors, cause);
+        }
+    }
+
     static void anExportRunsAsItIs() {
         const Scratch scratch;
         const SnapshotPointer system = gallery("convection2d,9");

@@ -137,6 +137,7 @@ void timeRuns(CudaBackend& backend) {
 void edits() {
     CudaBackend backend;
     timeRandomEdits(backend, "poisson3d,216");
+    timeRandomEdits(backend, "resistors,1500");
     timeRuns(backend);
 }
 

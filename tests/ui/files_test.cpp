@@ -155,7 +155,7 @@ private slots:
         type->setFocus();
         Person::press(Qt::Key_Down);
         Person::clickButton("Save");
-        QTRY_VERIFY(scratch.files().contains("a-edited.mtx.gz"));
+        QTRY_COMPARE(person.textOf("activity").toStdString(), "Saved " + scratch.path("a-edited.mtx.gz"));
         QCOMPARE(toEigen(openSystem(scratch.path("a-edited.mtx.gz")).snapshot), (DenseMatrix{{2}}));
     }
 

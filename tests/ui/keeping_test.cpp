@@ -147,7 +147,7 @@ private slots:
         QVERIFY(identical(replayed.matrix(), system->matrix()));
         QCOMPARE(checksumOfSystem(replayed), checksumOfSystem(*system));
         exportTo(person, "For a cluster", scratch.path("c.sh"));
-        VERIFY_CONTAINS(contentsOf(scratch.path("c.sh")), "solve A.petsc --rhs b.mtx --edits edits.txt");
+        VERIFY_CONTAINS(contentsOf(scratch.path("c.sh")), R"(solve "$in/A.petsc" --rhs "$in/b.mtx")");
 
         for (const QString title : {"Pattern", "Residual", "Solution", "Time"})
             for (const auto& [type, mark] :

@@ -139,7 +139,7 @@ private:
         QAction* action = pick(person_->window().menuBar()->actions());
         while (action->isEnabled() && action->menu() != nullptr && !action->menu()->isEmpty())
             action = pick(action->menu()->actions());
-        if (action->isEnabled() && !action->text().contains("About"))
+        if (action->isEnabled() && !action->text().contains("About") && !action->text().contains("Manual"))
             action->trigger();
     }
 

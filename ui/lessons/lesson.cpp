@@ -75,9 +75,8 @@ QString Lesson::workspace() const {
     const QFileInfo beside(own.dir().filePath(own.completeBaseName() + workspaceExtension));
     if (!beside.exists() || beside.isNativePath())
         return beside.exists() ? beside.filePath() : QString();
-    const QDir cache(QStandardPaths::writableLocation(QStandardPaths::CacheLocation));
-    const QString copy = cache.filePath(beside.fileName());
-    cache.mkpath(".");
+    const QString copy =
+        QStandardPaths::writableLocation(QStandardPaths::RuntimeLocation) + "/nonzero-" + beside.fileName();
     QFile::remove(copy);
     if (!QFile::copy(beside.filePath(), copy))
         throw InputError("the lesson's workspace cannot be written to " + copy.toStdString());

@@ -171,7 +171,10 @@ void MainWindow::connectMessages() {
             [this](const QString& message, const Files::Then& readDifferently) {
                 banner_->complain(message, tr("Read &differently…"), readDifferently);
             });
-    connect(&files_, &Files::saved, banner_, &Banner::retire);
+    connect(&files_, &Files::saved, this, [this](const QString& path) {
+        banner_->retire();
+        status_->mention(tr("Saved %1").arg(path));
+    });
     connect(&files_, &Files::changeOverwritten, banner_, &Banner::hide);
     connect(&files_, &Files::changedOnDisk, this, [this](const QString& name) {
         banner_->say(tr("%1 has changed on disk.").arg(name), Tone::plain,

@@ -13,6 +13,9 @@
 #include "ui/window/studio.hpp"
 
 #include <QActionGroup>
+#include <QCoreApplication>
+#include <QDesktopServices>
+#include <QDir>
 #include <QDockWidget>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -72,7 +75,14 @@ void MainWindow::addMenus() {
     patternTools->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     tools->addWidget(patternTools);
 
-    menuBar()->addMenu(tr("&Help"))->addAction(tr("&About Nonzero"), this, [this] {
+    QMenu* const help = menuBar()->addMenu(tr("&Help"));
+    const QDir prefix(QCoreApplication::applicationDirPath() + "/../.."); // or the checkout
+    help->addAction(tr("&Manual"), QKeySequence::HelpContents, this, [=] {
+        const QString installed = prefix.filePath("share/doc/nonzero/README.md");
+        QDesktopServices::openUrl(
+            QUrl::fromLocalFile(QFile::exists(installed) ? installed : prefix.filePath("README.md")));
+    });
+    help->addAction(tr("&About Nonzero"), this, [this] {
         QMessageBox::about(this, tr("About Nonzero"),
                            tr("Nonzero %1\nA workbench for sparse linear systems.\n\nFree software under the "
                               "GNU General Public License, version 3 or later. "

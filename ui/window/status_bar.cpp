@@ -63,6 +63,9 @@ StatusBar::StatusBar(Solver& solver, const std::vector<Background*>& jobs)
     connect(&solver, &Solver::busyChanged, this, &StatusBar::followActivity);
     for (Background* job : jobs)
         watch(*job);
+    ageing_.setSingleShot(true);
+    ageing_.setInterval(4000);
+    connect(&ageing_, &QTimer::timeout, this, [this] { mention({}); });
     poll_.setInterval(60);
     connect(&poll_, &QTimer::timeout, this, [this] {
         if (const Background* job = busyJob())
@@ -72,6 +75,14 @@ StatusBar::StatusBar(Solver& solver, const std::vector<Background*>& jobs)
 
 void StatusBar::watch(Background& job) {
     connect(jobs_.emplace_back(&job), &Background::busyChanged, this, &StatusBar::followActivity);
+}
+
+void StatusBar::mention(const QString& news) {
+    news_ = news;
+    if (!news.isEmpty())
+        ageing_.start();
+    if (progress_->isHidden())
+        activity_->setText(news);
 }
 
 Background* StatusBar::busyJob() const {
@@ -94,7 +105,7 @@ void StatusBar::followActivity() {
         return;
     }
     poll_.stop();
-    activity_->clear();
+    activity_->setText(news_);
     progress_->hide();
     cancel_->hide();
 }

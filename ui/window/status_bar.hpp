@@ -24,6 +24,9 @@ public:
     /// Shows this job's progress too, if none that came before is busy.
     void watch(Background& job);
 
+    /// Says this for a few seconds, where no progress is shown.
+    void mention(const QString& news);
+
 private:
     [[nodiscard]] Background* busyJob() const;
     void followActivity();
@@ -35,6 +38,8 @@ private:
     QProgressBar* progress_;
     QToolButton* cancel_;
     QTimer poll_;
+    QString news_;
+    QTimer ageing_;
 };
 
 } // namespace nonzero::ui
