@@ -31,6 +31,23 @@ std::string nameIn(const Types& types, const Table& table, const std::string& ty
     return row != types.end() ? rowOf(table, row->first).name : type;
 }
 
+bool failedBy(KSP krylov, PCFailedReason reason) {
+    const bool here = resultOf<PCFailedReason>(PCGetFailedReason, resultOf<PC>(KSPGetPC, krylov)) == reason;
+    return combined(here ? 1 : 0, MPI_MAX) > 0;
+}
+
+/// The user's -mat_mumps options are read later, and overrule these.
+void configureMumps(PC factorisation, int sparePercent) {
+    constexpr int workspaceControl = 14;
+    constexpr int nullPivotControl = 24;
+    if (resultOf<MatSolverType>(PCFactorGetMatSolverType, factorisation) != std::string_view(MATSOLVERMUMPS))
+        return;
+    check(PCFactorSetUpMatSolverType(factorisation));
+    Mat factors = resultOf<Mat>(PCFactorGetMatrix, factorisation);
+    check(MatMumpsSetIcntl(factors, workspaceControl, sparePercent));
+    check(MatMumpsSetIcntl(factors, nullPivotControl, 1)); // for consistent singular systems
+}
+
 bool given(const char* option) {
     return resultOf<PetscBool>(PetscOptionsHasName, nullptr, nullptr, option) != PETSC_FALSE;
 }
@@ -79,8 +96,7 @@ std::string SpreadSolver::objectionTo(Plan plan) const {
     return "";
 }
 
-void SpreadSolver::setUp(Plan plan, Report& report) {
-    const Stopwatch watch;
+void SpreadSolver::createKrylov(Plan plan) {
     plan_ = plan;
     krylov_.reset();
     krylov_ = made<KSP>(KSPCreate, PETSC_COMM_WORLD);
@@ -98,10 +114,23 @@ void SpreadSolver::setUp(Plan plan, Report& report) {
     if (const std::string type = types().method; (type == KSPCG || type == KSPGMRES || type == KSPBCGS) &&
                                                  !given("-ksp_pc_side") && !given("-ksp_norm_type"))
         check(KSPSetNormType(krylov, KSP_NORM_UNPRECONDITIONED));
-    if (objectionTo(plan).empty()) {
-        check(KSPSetUp(krylov));
-        check(KSPSetUpOnBlocks(krylov));
-        check(KSPSetReusePreconditioner(krylov, PETSC_TRUE));
+}
+
+void SpreadSolver::setUp(Plan plan, Report& report) {
+    const Stopwatch watch;
+    // Pivoting may take more room than MUMPS foresees, and it does not ask for more by itself.
+    for (const int sparePercent : {50, 400, 3200}) {
+        createKrylov(plan);
+        if (!objectionTo(plan).empty())
+            break;
+        const bool mumps = plan.method == Method::direct && types().preconditioner == PCLU;
+        if (mumps)
+            configureMumps(resultOf<PC>(KSPGetPC, krylov_.get()), sparePercent);
+        check(KSPSetUp(krylov_.get()));
+        check(KSPSetUpOnBlocks(krylov_.get()));
+        check(KSPSetReusePreconditioner(krylov_.get(), PETSC_TRUE));
+        if (!mumps || !failedBy(krylov_.get(), PC_FACTOR_OUTMEMORY))
+            break;
     }
     report.setupSeconds += watch.seconds();
 }
@@ -139,12 +168,12 @@ void SpreadSolver::iterate(Index most, Report& report) {
 
 /// Sets the status of a failure, and returns the end of a sentence on it.
 std::string SpreadSolver::explain(KSPConvergedReason reason, Report& report) const {
-    const auto failure = resultOf<PCFailedReason>(PCGetFailedReason, resultOf<PC>(KSPGetPC, krylov_.get()));
-    const bool zeroPivot = failure == PC_FACTOR_STRUCT_ZEROPIVOT || failure == PC_FACTOR_NUMERIC_ZEROPIVOT;
+    const bool zeroPivot = failedBy(krylov_.get(), PC_FACTOR_STRUCT_ZEROPIVOT) ||
+                           failedBy(krylov_.get(), PC_FACTOR_NUMERIC_ZEROPIVOT);
     if (reason > 0 && report.relativeResidual < Attempt::largePart) {
         report.status = Status::precisionLimit;
         report.backwardError = backwardError(system_, x_.get(), r_.get());
-    } else if (types().preconditioner == PCLU && (reason > 0 || combined(zeroPivot ? 1 : 0, MPI_MAX) > 0)) {
+    } else if (types().preconditioner == PCLU && (reason > 0 || zeroPivot)) {
         report.status = Status::singular;
         return " found the matrix singular, or very nearly so.";
     } else {

@@ -35,6 +35,7 @@ private:
     [[nodiscard]] std::vector<Plan> plans() const;
     [[nodiscard]] std::string objectionTo(Plan plan) const;
     [[nodiscard]] std::string approach() const;
+    void createKrylov(Plan plan);
     void setUp(Plan plan, Report& report);
     void iterate(Index most, Report& report);
     std::string explain(KSPConvergedReason reason, Report& report) const;

@@ -100,6 +100,20 @@ private slots:
         QCOMPARE(solveOn(2, {file, "--json", "--precond", "amg"}).objects().at(0)["status"], "unsuitable");
     }
 
+    static void heavyPivotingAndAConsistentSingularSystemAreSolved() {
+        if (testData("matrices").isEmpty())
+            QSKIP("no test data");
+        const Scratch scratch;
+        const std::string file = scratch.path("a.petsc");
+        for (const QString name : {"bayer10.mtx.gz", "bcspwr10.mtx"}) {
+            saveMatrix(openSystem(testData("matrices/mtx/" + name).toStdString()).snapshot, file);
+            QCOMPARE(solveOn(2, {file, "--json", "--rhs", "row-sums", "--method", "direct"})
+                         .objects()
+                         .at(0)["status"],
+                     "solved");
+        }
+    }
+
     static void aMalformedPatternIsRefused() {
         const Scratch scratch;
         saveMatrix(*gallery("poisson2d,2"), scratch.path("a.petsc"));
