@@ -150,7 +150,7 @@ struct Words {
 Words sorted(std::span<char* const> all) {
     Words words{{all[0]}, {all[0]}};
     bool petscs = false;
-    for (char* const each : all.subspan(1)) {
+    for (const auto& each : all.subspan(1)) {
         const std::string_view word = each;
         if (word == "-ksp_rtol" || word == "-ksp_max_it") { // "solved" depends on these
             words.own.push_back(word == "-ksp_rtol" ? "--rtol" : "--max-iterations");

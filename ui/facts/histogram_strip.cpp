@@ -17,7 +17,7 @@ HistogramStrip::HistogramStrip(QString title, std::string (*label)(int))
 
 void HistogramStrip::display(Histogram histogram) {
     histogram_ = std::move(histogram);
-    setVisible(!histogram_.counts.empty());
+    setVisible(histogram_.counts.size() > 1); // one bar says nothing
     update();
 }
 
