@@ -1,5 +1,5 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
-foreach(package Eigen3 OpenMP nlohmann_json rapidcheck)
+foreach(package Eigen3 OpenMP nlohmann_json rapidcheck SuiteSparse_config)
   find_package(${package} REQUIRED)
 endforeach()
 set(CMAKE_AUTOMOC ON)
@@ -16,7 +16,7 @@ target_compile_definitions(nonzero-test-support PRIVATE NONZERO_SOURCE_DIR="${PR
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS core/*.cpp app/*.cpp)
 add_executable(nonzero-tests main.cpp ${sources})
-target_link_libraries(nonzero-tests PRIVATE nonzero-test-support rapidcheck)
+target_link_libraries(nonzero-tests PRIVATE nonzero-test-support rapidcheck SuiteSparse::SuiteSparseConfig)
 add_dependencies(nonzero-tests nonzero-cli)
 add_test(NAME core COMMAND nonzero-tests)
 

@@ -6,18 +6,47 @@
 namespace nonzero {
 namespace {
 
+/// Orders A + Aᵀ or AᵀA by minimum degree, or by METIS where that leaves much fill. UMFPACK_ORDERING_CHOLMOD
+/// would too, but it loses its workspace when an allocation is refused. `sizes` are those of the Cholesky
+/// factor: its longest column, its entries and its operations.
+int orderColumns(std::int64_t rows, std::int64_t columns, std::int64_t symmetric, std::int64_t* offsets,
+                 std::int64_t* indices, std::int64_t* order, void* /*parameters*/, double* sizes) try {
+    cholmod_sparse pattern{};
+    pattern.nrow = rows;
+    pattern.ncol = columns;
+    pattern.nzmax = offsets[columns];
+    pattern.p = offsets;
+    pattern.i = indices;
+    pattern.stype = symmetric != 0 && rows == columns ? 1 : 0;
+    pattern.itype = CHOLMOD_LONG;
+    pattern.packed = 1;
+    Cholmod cholmod;
+    cholmod.common()->supernodal = CHOLMOD_SIMPLICIAL;
+    const Cholmod::Sparse transposed = pattern.stype == 0 ? cholmod.adjointOf(pattern) : nullptr;
+    const auto factor = cholmod.own<Cholmod::Factor>(
+        cholmod_l_analyze(transposed ? transposed.get() : &pattern, cholmod.common()));
+    std::copy_n(static_cast<const std::int64_t*>(factor->Perm), columns, order);
+    const std::span lengths(static_cast<const std::int64_t*>(factor->ColCount), columns);
+    sizes[0] = static_cast<double>(lengths.empty() ? 1 : std::ranges::max(lengths));
+    sizes[1] = cholmod.common()->lnz;
+    sizes[2] = cholmod.common()->fl;
+    return 1;
+} catch (const FactorsTooLarge&) {
+    return 0;
+}
+
 /// UMFPACK has a real and a complex function for each job. Null imaginary arrays mean interleaved values.
 class Umfpack final : public Elimination {
 public:
     explicit Umfpack(const CompressedColumns& a) {
         umfpack_dl_defaults(control_.data());
-        control_[UMFPACK_ORDERING] = UMFPACK_ORDERING_CHOLMOD; // tries METIS where AMD leaves much fill
+        control_[UMFPACK_ORDERING] = UMFPACK_ORDERING_USER;
         std::array<double, UMFPACK_INFO> info{};
         void* made = nullptr;
-        check(a.complex ? umfpack_zl_symbolic(a.size, a.size, a.offsets, a.rows, a.values, nullptr, &made,
-                                              control_.data(), info.data())
-                        : umfpack_dl_symbolic(a.size, a.size, a.offsets, a.rows, a.values, &made,
-                                              control_.data(), info.data()));
+        check(a.complex ? umfpack_zl_fsymbolic(a.size, a.size, a.offsets, a.rows, a.values, nullptr,
+                                               orderColumns, nullptr, &made, control_.data(), info.data())
+                        : umfpack_dl_fsymbolic(a.size, a.size, a.offsets, a.rows, a.values, orderColumns,
+                                               nullptr, &made, control_.data(), info.data()));
         symbolic_ = Handle(made, {a.complex ? umfpack_zl_free_symbolic : umfpack_dl_free_symbolic});
         // Its other estimates are bounds that may be far too high.
         if (info[UMFPACK_STRATEGY_USED] == UMFPACK_STRATEGY_SYMMETRIC &&
