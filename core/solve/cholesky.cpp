@@ -13,7 +13,7 @@ public:
         matrix_->stype = 1;
         if (!analysed) {
             factor_.reset();
-            factor_ = cholmod_.own<Cholmod::Factor>(cholmod_l_analyze(matrix_.get(), common));
+            factor_ = cholmod_.analyse(*matrix_);
         }
         if (cholmod_l_factorize(matrix_.get(), factor_.get(), common) == 0 || common->status < CHOLMOD_OK)
             throw FactorsTooLarge();

@@ -1,8 +1,7 @@
 #include "core/solve/direct.hpp"
 
 #include "core/base/memory.hpp"
-
-#include <SuiteSparse_config.h>
+#include "core/solve/allocation_guard.hpp"
 
 #include <future>
 #include <thread>
@@ -17,24 +16,6 @@ constexpr std::array<Factoriser, 3> table{{
     {"QR", true, [](const Facts&) { return true; }, factoriseQr},
 }};
 
-thread_local std::stop_token abandoned;
-
-bool mayAllocate(std::size_t bytes) {
-    return !abandoned.stop_requested() && fitsInMemory(bytes);
-}
-
-/// SuiteSparse unwinds cleanly when an allocation fails. Refusing one therefore both ends an abandoned
-/// factorisation and keeps a factor that is too large from getting the process killed.
-void guardAllocations() {
-    SuiteSparse_config_malloc_func_set(
-        [](std::size_t bytes) { return mayAllocate(bytes) ? std::malloc(bytes) : nullptr; });
-    SuiteSparse_config_calloc_func_set([](std::size_t count, std::size_t size) {
-        return mayAllocate(count * size) ? std::calloc(count, size) : nullptr;
-    });
-    SuiteSparse_config_realloc_func_set(
-        [](void* old, std::size_t bytes) { return mayAllocate(bytes) ? std::realloc(old, bytes) : nullptr; });
-}
-
 } // namespace
 
 std::span<const Factoriser> factorisers() {
@@ -43,12 +24,9 @@ std::span<const Factoriser> factorisers() {
 
 std::unique_ptr<Factors> factoriseAside(const Factoriser& factoriser, SnapshotPointer system,
                                         std::unique_ptr<Factors> earlier, SolveObserver& observer) {
-    static std::once_flag guarded;
-    std::call_once(guarded, guardAllocations);
-
     std::packaged_task task([&factoriser, system = std::move(system),
                              earlier = std::move(earlier)](std::stop_token token) mutable {
-        abandoned = std::move(token);
+        guardAllocations(std::move(token));
         const double entryBytes = (system->complex() ? 16.0 : 8.0) * (factoriser.pivots ? 2 : 1);
         if (!earlier && guessFactorEntries(*system) * entryBytes > static_cast<double>(availableMemory()))
             throw FactorsTooLarge();

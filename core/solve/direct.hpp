@@ -49,7 +49,7 @@ struct KeptFactors {
 std::span<const Factoriser> factorisers();
 
 /// SuiteSparse cannot be interrupted, so it runs on a thread of its own. If the observer cancels, this throws
-/// Cancelled at once, and the abandoned thread ends at its next allocation.
+/// Cancelled at once, and the abandoned thread ends at its next allocation after the ordering.
 std::unique_ptr<Factors> factoriseAside(const Factoriser& factoriser, SnapshotPointer system,
                                         std::unique_ptr<Factors> earlier, SolveObserver& observer);
 

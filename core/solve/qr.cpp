@@ -1,3 +1,4 @@
+#include "core/solve/allocation_guard.hpp"
 #include "core/solve/suitesparse.hpp"
 
 #include <SuiteSparseQR_C.h>
@@ -63,9 +64,11 @@ private:
     std::int64_t renew(Factorisation& factors, cholmod_sparse& matrix, double tolerance) {
         constexpr int rankEstimate = 4;
         constexpr int detectingRank = 1;
-        if (!factors)
+        if (!factors) {
+            const Analysing analysing(matrix.nzmax);
             factors = cholmod_.own<Factorisation>(
                 SuiteSparseQR_C_symbolic(SPQR_ORDERING_DEFAULT, detectingRank, &matrix, cholmod_.common()));
+        }
         if (SuiteSparseQR_C_numeric(tolerance, &matrix, factors.get(), cholmod_.common()) == 0)
             throw FactorsTooLarge();
         return cholmod_.common()->SPQR_istat[rankEstimate];

@@ -1,6 +1,7 @@
 #include "core/solve/suitesparse.hpp"
 
 #include "core/base/parallel.hpp"
+#include "core/solve/allocation_guard.hpp"
 
 #include <limits>
 
@@ -21,6 +22,7 @@ Dense copyOf(const cholmod_dense& vector) {
 Cholmod::Cholmod() {
     cholmod_l_start(&common_);
     common_.print = 0;
+    common_.metis_memory = 2; // so METIS is left out where memory may not suffice
 }
 
 Cholmod::~Cholmod() {
@@ -50,6 +52,11 @@ Cholmod::Sparse Cholmod::adjointOf(const Snapshot& system) {
 Cholmod::Sparse Cholmod::adjointOf(cholmod_sparse& matrix) {
     constexpr int conjugating = 2;
     return own<Sparse>(cholmod_l_transpose(&matrix, conjugating, common()));
+}
+
+Cholmod::Factor Cholmod::analyse(cholmod_sparse& matrix) {
+    const Analysing analysing(matrix.nzmax);
+    return own<Factor>(cholmod_l_analyze(&matrix, common()));
 }
 
 Cholmod::Vector Cholmod::vectorOf(const Dense& dense) {

@@ -37,6 +37,9 @@ public:
     Sparse adjointOf(const Snapshot& system);
     Sparse adjointOf(cholmod_sparse& matrix);
 
+    /// Orders by minimum degree, or by METIS where that leaves much fill.
+    Factor analyse(cholmod_sparse& matrix);
+
     Vector vectorOf(const Dense& dense);
 
 private:

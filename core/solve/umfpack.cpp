@@ -6,9 +6,8 @@
 namespace nonzero {
 namespace {
 
-/// Orders A + Aᵀ or AᵀA by minimum degree, or by METIS where that leaves much fill. UMFPACK_ORDERING_CHOLMOD
-/// would too, but it loses its workspace when an allocation is refused. `sizes` are those of the Cholesky
-/// factor: its longest column, its entries and its operations.
+/// Orders A + Aᵀ or AᵀA. UMFPACK_ORDERING_CHOLMOD would too, but does not survive being abandoned. `sizes`
+/// are those of the Cholesky factor: its longest column, its entries and its operations.
 int orderColumns(std::int64_t rows, std::int64_t columns, std::int64_t symmetric, std::int64_t* offsets,
                  std::int64_t* indices, std::int64_t* order, void* /*parameters*/, double* sizes) try {
     cholmod_sparse pattern{};
@@ -23,8 +22,7 @@ int orderColumns(std::int64_t rows, std::int64_t columns, std::int64_t symmetric
     Cholmod cholmod;
     cholmod.common()->supernodal = CHOLMOD_SIMPLICIAL;
     const Cholmod::Sparse transposed = pattern.stype == 0 ? cholmod.adjointOf(pattern) : nullptr;
-    const auto factor = cholmod.own<Cholmod::Factor>(
-        cholmod_l_analyze(transposed ? transposed.get() : &pattern, cholmod.common()));
+    const auto factor = cholmod.analyse(transposed ? *transposed : pattern);
     std::copy_n(static_cast<const std::int64_t*>(factor->Perm), columns, order);
     const std::span lengths(static_cast<const std::int64_t*>(factor->ColCount), columns);
     sizes[0] = static_cast<double>(lengths.empty() ? 1 : std::ranges::max(lengths));

@@ -1,5 +1,6 @@
 #include "core/io/edit_line.hpp"
 #include "core/io/edit_script.hpp"
+#include "core/solve/allocation_guard.hpp"
 #include "core/solve/direct.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/suites.hpp"
@@ -9,46 +10,47 @@
 namespace nonzero::test {
 namespace {
 
-/// While it lives, SuiteSparse gets so many allocations and no more.
-class Ration {
+/// While it lives, SuiteSparse's blocks are counted, and a stop is requested after so many allocations.
+class Countdown {
 public:
-    explicit Ration(int allocations) {
+    explicit Countdown(int allocations) {
         left = allocations;
         held = 0;
-        SuiteSparse_config_malloc_func_set(
-            [](std::size_t bytes) { return grants() ? std::malloc(bytes) : nullptr; });
-        SuiteSparse_config_calloc_func_set([](std::size_t count, std::size_t size) {
-            return grants() ? std::calloc(count, size) : nullptr;
-        });
-        SuiteSparse_config_realloc_func_set(
-            [](void* old, std::size_t bytes) { return left-- > 0 ? std::realloc(old, bytes) : nullptr; });
+        stop = {};
+        guardAllocations(stop.get_token());
+        guardedMalloc = SuiteSparse_config_malloc_func_get();
+        guardedCalloc = SuiteSparse_config_calloc_func_get();
+        SuiteSparse_config_malloc_func_set([](std::size_t bytes) { return counted(guardedMalloc(bytes)); });
+        SuiteSparse_config_calloc_func_set(
+            [](std::size_t count, std::size_t size) { return counted(guardedCalloc(count, size)); });
         SuiteSparse_config_free_func_set([](void* block) {
             --held;
             std::free(block);
         });
     }
-    Ration(const Ration&) = delete;
-    Ration& operator=(const Ration&) = delete;
-    ~Ration() {
-        SuiteSparse_config_malloc_func_set(malloc_);
-        SuiteSparse_config_calloc_func_set(calloc_);
-        SuiteSparse_config_realloc_func_set(realloc_);
-        SuiteSparse_config_free_func_set(free_);
+    Countdown(const Countdown&) = delete;
+    Countdown& operator=(const Countdown&) = delete;
+    ~Countdown() {
+        SuiteSparse_config_malloc_func_set(guardedMalloc);
+        SuiteSparse_config_calloc_func_set(guardedCalloc);
+        SuiteSparse_config_free_func_set(std::free);
+        guardAllocations({});
     }
 
-    static inline int left = 0; ///< below 0 once one has been refused
-    static inline int held = 0;
+    static inline thread_local int left = 0;
+    static inline thread_local int held = 0;
 
 private:
-    static bool grants() {
-        held += left > 0 ? 1 : 0;
-        return left-- > 0;
+    static void* counted(void* block) {
+        held += block != nullptr ? 1 : 0;
+        if (--left == 0)
+            stop.request_stop();
+        return block;
     }
 
-    void* (*malloc_)(std::size_t) = SuiteSparse_config_malloc_func_get();
-    void* (*calloc_)(std::size_t, std::size_t) = SuiteSparse_config_calloc_func_get();
-    void* (*realloc_)(void*, std::size_t) = SuiteSparse_config_realloc_func_get();
-    void (*free_)(void*) = SuiteSparse_config_free_func_get();
+    static inline thread_local std::stop_source stop{std::nostopstate};
+    static inline void* (*guardedMalloc)(std::size_t) = nullptr;
+    static inline void* (*guardedCalloc)(std::size_t, std::size_t) = nullptr;
 };
 
 class FactorsTest : public QObject {
@@ -64,11 +66,12 @@ private slots:
                                            {1, "saddle2d,3"},
                                            {1, "helmholtz2d,5,9"},
                                            {1, "arrow,200"},
+                                           {0, "poisson3d,30"},
+                                           {1, "poisson3d,30"},
                                            {2, "convection2d,5"},
                                            {2, "helmholtz2d,5,9"}})
             QTest::addRow("%s of %s", factorisers()[kind].title, source) << kind << QString(source);
     }
-    /// That is how a factorisation is cancelled.
     static void abandoningAtAnyAllocationFreesAll() {
         QFETCH(const int, kind);
         QFETCH(const QString, source);
@@ -76,16 +79,19 @@ private slots:
         const SnapshotPointer system = gallery(qPrintable(source));
         const Snapshot singular = applyStep(*system, std::array{parseEdit("scale 3 1:9 0")});
         QStringList leaks;
-        for (int allowed = 0; allowed == 0 || Ration::left < 0; ++allowed) {
-            const Ration ration(allowed);
+        const bool large = system->shape().rows > 10'000; // so that METIS orders it
+        bool stopped = true;
+        for (int allowed = 1; stopped && (!large || allowed < 300); allowed += large ? 3 * allowed : 1) {
+            const Countdown countdown(allowed);
             try {
                 factorise(singular, factorise(*system, nullptr));
-                QCOMPARE_GT(allowed, 5);
+                QCOMPARE_GT(allowed, large ? 300 : 5);
             } catch (const FactorsTooLarge&) {
-                QCOMPARE_LT(Ration::left, 0);
+                QCOMPARE_LE(Countdown::left, 0);
             }
-            if (Ration::held != 0)
-                leaks << QString("%1 after %2").arg(Ration::held).arg(allowed);
+            stopped = Countdown::left <= 0;
+            if (Countdown::held != 0)
+                leaks << QString("%1 after %2").arg(Countdown::held).arg(allowed);
         }
         QCOMPARE(leaks.join(", "), "");
     }
