@@ -25,13 +25,26 @@ CLI::App& addCommand(CLI::App& program, const char* name, const char* help, Argu
     return command;
 }
 
+/// "512M" or "0.5G". CLI11 knows the units, but only after an integer.
+std::size_t bytesOf(const std::string& size) {
+    const std::size_t digits = size.find_last_of("0123456789") + 1;
+    double count = 0;
+    if (scanReal(size.data(), size.data() + digits, count) != size.data() + digits || count < 0)
+        throw InputError("--device-memory takes a size such as 512M or 1.5G, not " + quote(size));
+    std::string unit = "1" + size.substr(digits);
+    CLI::AsSizeValue(false)(unit); // turns it into bytes, or throws
+    constexpr double beyondAnyCard = 1e18;
+    return static_cast<std::size_t>(std::min(count * parseReal(unit), beyondAnyCard));
+}
+
 void addDeviceOptions(CLI::App& command, Arguments& arguments) {
     addChoice(command, "--device", deviceChoices, arguments.device.choice,
               "Where to compute; auto takes a GPU if there is one");
     command
-        .add_option("--device-memory", arguments.device.gpuBudget,
-                    "The most GPU memory to use, such as 512M; a matrix that needs more is streamed")
-        ->transform(CLI::AsSizeValue(false));
+        .add_option_function<std::string>(
+            "--device-memory", [&](const std::string& size) { arguments.device.gpuBudget = bytesOf(size); },
+            "The most GPU memory to use, such as 512M; a matrix that needs more is streamed")
+        ->type_name("SIZE");
 }
 
 void addFormatOption(CLI::App& command, ProductFormat& chosen) {

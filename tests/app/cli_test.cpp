@@ -223,10 +223,22 @@ private slots:
         VERIFY_CONTAINS(demanded.errors, "no GPU can be used");
     }
 
+    static void aBudgetIsAnySizeWithAUnit() {
+        const auto within = [](const char* size) {
+            return runCli({"solve", "gallery:poisson2d,3", "--device-memory", size});
+        };
+        for (const char* size : {"512M", "0.5G", "1.5 GiB", "80000000"})
+            QCOMPARE(within(size).exit, 0);
+        for (const char* size : {"G", "-1G", "1,5G"})
+            VERIFY_CONTAINS(within(size).errors, "takes a size such as 512M");
+        VERIFY_CONTAINS(within("5 pages").errors, "unit not recognized");
+    }
+
     static void aFullGpuHandsOverToTheCpu() {
         if (runCli({"solve", "gallery:poisson2d,3", "--device", "gpu"}).exit != 0)
             QSKIP("there is no GPU");
-        const Outcome outcome = runCli({"solve", "gallery:poisson2d,300", "--device-memory", "1M", "--json"});
+        const Outcome outcome =
+            runCli({"solve", "gallery:poisson2d,300", "--device-memory", "0.001G", "--json"});
         QCOMPARE(outcome.exit, 0);
         VERIFY_CONTAINS(outcome.errors, "out of memory");
         QCOMPARE(outcome.objects().at(0)["device"], "cpu");
