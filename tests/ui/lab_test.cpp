@@ -52,7 +52,7 @@ private slots:
         QCOMPARE(contentsOf(scratch.path("table.csv")).count('\n'), std::ssize(model->kernels()) + 1);
 
         QTest::keyClick(&person.find<QComboBox>("format"), Qt::Key_End);
-        QCOMPARE(person.settle()->answer.report.format, ProductFormat::panels);
+        QCOMPARE(person.settle()->answer.report.format, productFormats.back().id);
     }
 };
 
