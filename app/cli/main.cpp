@@ -29,10 +29,14 @@ CLI::App& addCommand(CLI::App& program, const char* name, const char* help, Argu
 std::size_t bytesOf(const std::string& size) {
     const std::size_t digits = size.find_last_of("0123456789") + 1;
     double count = 0;
-    if (scanReal(size.data(), size.data() + digits, count) != size.data() + digits || count < 0)
-        throw InputError("--device-memory takes a size such as 512M or 1.5G, not " + quote(size));
     std::string unit = "1" + size.substr(digits);
-    CLI::AsSizeValue(false)(unit); // turns it into bytes, or throws
+    try {
+        if (scanReal(size.data(), size.data() + digits, count) != size.data() + digits || count < 0)
+            throw CLI::ValidationError(size);
+        CLI::AsSizeValue(false)(unit); // turns it into bytes
+    } catch (const CLI::ValidationError&) {
+        throw InputError("--device-memory takes a size such as 512M or 1.5G, not " + quote(size));
+    }
     constexpr double beyondAnyCard = 1e18;
     return static_cast<std::size_t>(std::min(count * parseReal(unit), beyondAnyCard));
 }

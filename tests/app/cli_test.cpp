@@ -230,9 +230,8 @@ private slots:
         };
         for (const char* size : {"512M", "0.5G", "1.5 GiB", "80000000"})
             QCOMPARE(within(size).exit, 0);
-        for (const char* size : {"G", "-1G", "1,5G"})
+        for (const char* size : {"G", "-1G", "1,5G", "50%", "5 pages"})
             VERIFY_CONTAINS(within(size).errors, "takes a size such as 512M");
-        VERIFY_CONTAINS(within("5 pages").errors, "unit not recognized");
     }
 
     static void aFullGpuHandsOverToTheCpu() {
