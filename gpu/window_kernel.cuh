@@ -11,9 +11,9 @@ namespace nonzero::windows {
 
 inline constexpr int windowThreads = 1024;
 
+/// With so few registers, two blocks can share a multiprocessor: one copies while the other sums.
 template <class S>
-__global__ void __launch_bounds__(windowThreads, 2)
-    sumSegmentsKernel(Layout<S> layout, Operands<S> operands) {
+__global__ void __maxnreg__(32) sumSegmentsKernel(Layout<S> layout, Operands<S> operands) {
     extern __shared__ Chunk memory[]; // NOLINT(modernize-avoid-c-arrays)
     awaitEarlierKernels();
     S* const copy = reinterpret_cast<S*>(memory);
