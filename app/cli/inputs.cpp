@@ -13,8 +13,11 @@ Input readInput(const Arguments& arguments) {
     SolveOptions solving;
     std::optional<double> rankDamping;
     Opened opened = [&] {
-        if (!isWorkspace(arguments.file))
+        if (!isWorkspace(arguments.file)) {
+            if (!arguments.reading.movedSource.empty())
+                throw InputError("--source is for a workspace, which " + arguments.file + " is not");
             return openSystem(arguments.file, arguments.reading, ProgressLine().progress());
+        }
         const OpenedWorkspace replayed =
             openWorkspace(arguments.file, arguments.reading, ProgressLine().progress());
         solving = replayed.workspace.solving;

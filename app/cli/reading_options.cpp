@@ -24,6 +24,9 @@ void addReadingOptions(CLI::App& command, ReadOptions& options) {
     command
         .add_flag("--replay-anyway", options.replayAnyway, "Open a workspace though its files have changed")
         ->group(group);
+    command.add_option("--source", options.movedSource, "Where a workspace's source is now")
+        ->type_name("FILE")
+        ->group(group);
 }
 
 std::string formatHelp() {

@@ -60,6 +60,7 @@ struct ReadOptions {
     std::optional<bool> hashNames = std::nullopt; ///< whether "#cats", among named nodes, is one of them
     std::optional<bool> byColumns = std::nullopt; ///< whether an .npz that names no format is CSC
     bool replayAnyway = false;                    ///< a workspace's edits, though its files have changed
+    std::string movedSource = {};                 ///< where a workspace's source is now
 
     friend bool operator==(const ReadOptions&, const ReadOptions&) = default;
 };

@@ -138,7 +138,12 @@ void saveWorkspace(const Workspace& workspace, const fs::path& path) {
 }
 
 OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& options, Progress& progress) {
-    const Workspace workspace = naming(path, [&] { return parse(path); });
+    Workspace workspace = naming(path, [&] { return parse(path); });
+    if (!options.movedSource.empty())
+        workspace.source = options.movedSource;
+    if (std::error_code unknown;
+        namesFile(workspace.source) && !fs::exists(workspace.source, unknown) && !unknown)
+        throw MissingSource(std::format("{}: its source, {}, is not there", path, workspace.source));
     const auto requireSame = [&](const std::string& saved, const std::string& now, const std::string& what) {
         if (!options.replayAnyway && !saved.empty() && saved != now)
             throw Ambiguity(std::format("{}: {} has changed since this workspace was saved", path, what),

@@ -34,6 +34,13 @@ struct OpenedWorkspace {
     [[nodiscard]] const Snapshot& last() const { return states.empty() ? source.snapshot : states.back(); }
 };
 
+/// Nothing lies where a workspace has its source. ReadOptions::movedSource says where it went.
+class MissingSource : public Ambiguity {
+public:
+    explicit MissingSource(const std::string& message)
+        : Ambiguity(message, {{"Say where it is now", "--source FILE", {}}}) {}
+};
+
 /// By its content.
 bool isWorkspace(const std::string& path);
 
@@ -43,8 +50,8 @@ std::string describeWorkspace(const std::string& path);
 /// The source's path is kept relative to the workspace too, so that the two can move together.
 void saveWorkspace(const Workspace& workspace, const std::filesystem::path& path);
 
-/// Reads the source and replays the steps. Throws InputError; an Ambiguity if the source, or a file that a
-/// step names, has changed, unless `options` say to replay anyway.
+/// Reads the source and replays the steps. Throws InputError; MissingSource; an Ambiguity if the source, or a
+/// file that a step names, has changed, unless `options` say to replay anyway.
 OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& options = {},
                               Progress& progress = Progress::unwatched());
 

@@ -8,6 +8,7 @@
 
 #include <QApplication>
 #include <QMenu>
+#include <QMessageBox>
 #include <QStandardPaths>
 
 #include <csignal>
@@ -77,6 +78,43 @@ private slots:
         QCOMPARE(runCli({"convert", "gallery:convection2d,5", source}).exit, 0);
         VERIFY_CONTAINS(runCli({"solve", workspace}).errors, "a.mtx has changed");
         QCOMPARE(runCli({"solve", workspace, "--replay-anyway"}).exit, 0);
+    }
+
+    static void aSourceThatHasMovedIsLocated() {
+        const Scratch scratch;
+        const std::string source = scratch.path("a.mtx");
+        const std::string moved = scratch.path("b.mtx");
+        const std::string workspace = scratch.path("w.nonzero");
+        QCOMPARE(runCli({"convert", "gallery:poisson2d,5", source}).exit, 0);
+        Person person;
+        const std::string checksum = checksumOfSystem(*work(person, QString::fromStdString(source)));
+        person.fillIn("Ctrl+S", QString::fromStdString(workspace));
+        Person::waitFor("the save", [&] { return !person.document().modified(); });
+        person.openAndSettle("gallery:poisson2d,3");
+        std::filesystem::rename(source, moved);
+        VERIFY_CONTAINS(runCli({"solve", workspace}).errors, "--source FILE");
+        QCOMPARE(runCli({"solve", workspace, "--source", moved}).exit, 0);
+        VERIFY_CONTAINS(runCli({"solve", workspace, "--source", "gallery:jump3d,3"}).errors, "has changed");
+
+        Person::open(QString::fromStdString(workspace));
+        Person::waitFor("the question", [] {
+            return qobject_cast<QMessageBox*>(QApplication::activeModalWidget()) != nullptr;
+        });
+        Person::clickButton("Locate it…");
+        Person::waitFor("the chooser", [] {
+            return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) != nullptr;
+        });
+        Person::dialog();
+        Person::type(QString::fromStdString(moved));
+        Person::press(Qt::Key_Return);
+        if (auto* const completions = QApplication::activePopupWidget())
+            completions->close();
+        person.returnToWindow();
+        Person::waitFor("the edits", [&] { return person.document().modified(); });
+        QCOMPARE(checksumOfSystem(*person.settle()->answer.system), checksum);
+        Person::press(QKeySequence::Save);
+        Person::waitFor("the save", [&] { return !person.document().modified(); });
+        QCOMPARE(runCli({"solve", workspace}).exit, 0);
     }
 
     static void theJournalOutlivesASaveOverTheSource() {

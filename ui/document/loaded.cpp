@@ -43,6 +43,7 @@ Loaded Loaded::from(const QString& source, const ReadOptions& options, Progress&
     Loaded loaded = describe(inner, FileStamp::of(inner), opened.source, opened.workspace.reading, progress);
     loaded.checksum = opened.checksum;
     loaded.workspacePath = QFileInfo(source).absoluteFilePath();
+    loaded.sourceMoved = !options.movedSource.empty();
     loaded.typed = opened.workspace.source.starts_with(formulaPrefix);
     loaded.workspace = opened.workspace;
     for (const Snapshot& state : opened.states)

@@ -23,6 +23,7 @@ struct Loaded {
 
     // Only if it came through a workspace.
     QString workspacePath;
+    bool sourceMoved = false; ///< so the workspace needs saving again
     Workspace workspace;
     std::vector<SnapshotPointer> states; ///< after each of its steps
 

@@ -128,6 +128,8 @@ void Files::load(const QString& source, const ReadOptions& options, bool replay)
                 noteOpened();
             else
                 take(loaded, replay ? tr("They cannot be replayed on the file as it is now.") : QString());
+        } catch (const MissingSource& missing) {
+            askForSource(missing.what(), source, options);
         } catch (const Ambiguity& ambiguity) {
             if (ambiguity.answers().empty())
                 return refuse(ambiguity.what(), source, options);
@@ -155,10 +157,10 @@ void Files::take(const Loaded& loaded, const QString& warning) {
             const bool named = !loaded.workspacePath.isEmpty() && !Journal::holds(loaded.workspacePath);
             document_.replace(loaded);
             noteOpened();
-            if (named) {
+            if (named)
                 noteSaved(loaded.workspacePath);
+            if (named && !loaded.sourceMoved)
                 document_.markSaved(document_.snapshot(), true);
-            }
         },
         warning);
 }
@@ -197,6 +199,23 @@ void Files::askWhatIsMeant(const Ambiguity& ambiguity, const ReadOptions& option
     for (qsizetype k = 0; k < titles.size(); ++k)
         connect(box->addButton(titles[k].replace('&', "&&"), QMessageBox::AcceptRole), &QPushButton::clicked,
                 this, [=] { choose(k); });
+    box->open();
+}
+
+void Files::askForSource(const QString& problem, const QString& workspace, const ReadOptions& options) {
+    auto* const box = question(window_, problem + ".");
+    QPushButton* const locate = box->addButton(tr("&Locate it…"), QMessageBox::AcceptRole);
+    box->setDefaultButton(locate);
+    connect(
+        locate, &QPushButton::clicked, this,
+        [=, this] {
+            askForMatrix(tr("Locate the workspace's source"), [=, this](const QString& path) {
+                ReadOptions located = options;
+                located.movedSource = QFile::encodeName(path).toStdString();
+                open(workspace, located);
+            });
+        },
+        Qt::QueuedConnection);
     box->open();
 }
 

@@ -75,6 +75,7 @@ private:
     void noteOpened();
     void refuse(const QString& message, const QString& source, const ReadOptions& options);
     void askToReadDifferently(const QString& source, const ReadOptions& options);
+    void askForSource(const QString& problem, const QString& workspace, const ReadOptions& options);
     void askWhatIsMeant(const Ambiguity& ambiguity, const ReadOptions& options,
                         const std::function<void(const ReadOptions&)>& retry);
     void saveWorkspaceTo(const QString& path, const Then& then);

@@ -42,7 +42,9 @@ private slots:
         VERIFY_CONTAINS(refusal(versionOne().replace(": 1,", ": 2,")), "version 2");
         VERIFY_CONTAINS(refusal(versionOne().replace("2d,12", "2d,13")), "has changed");
         VERIFY_CONTAINS(refusal(versionOne().replace("pin 49", "pin 999")), "step 1: row 999");
-        VERIFY_CONTAINS(refusal(versionOne().replace("gallery:", "/absent/")), "source cannot be read");
+        VERIFY_CONTAINS(refusal(versionOne().replace("gallery:", "/absent/")),
+                        "/absent/poisson2d,12, is not there");
+        VERIFY_CONTAINS(refusal(versionOne().replace("poisson2d", "nothing")), "source cannot be read");
     }
 };
 
