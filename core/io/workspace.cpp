@@ -5,9 +5,8 @@
 #include "core/base/units.hpp"
 #include "core/io/atomic_file.hpp"
 #include "core/io/edit_line.hpp"
-#include "core/io/edit_script.hpp"
 #include "core/io/overrides.hpp"
-#include "core/matrix/comparing.hpp"
+#include "core/matrix/right_hand_sides.hpp"
 #include "core/rank/ranking.hpp"
 
 #include <nlohmann/json.hpp>
@@ -56,7 +55,20 @@ fs::path folderOf(const fs::path& path) {
     return fs::absolute(path).parent_path();
 }
 
-Workspace parse(const std::string& path) try {
+} // namespace
+
+bool namesFile(const Edit& edit) {
+    return edit.verb == Verb::coordinates ||
+           (edit.verb == Verb::rhs && findNamed(rightHandSideRules(), edit.text) == nullptr);
+}
+
+bool Workspace::stepsNameFiles() const {
+    return std::ranges::any_of(steps, [](const Step& step) {
+        return std::ranges::any_of(*step, [](const Edit& edit) { return namesFile(edit); });
+    });
+}
+
+Workspace readWorkspace(const std::string& path) try {
     const Json json = Json::parse(std::ifstream(path));
     if (json.at("version") > version)
         throw InputError(std::format("is a workspace of version {}, and this Nonzero reads up to {}",
@@ -69,6 +81,9 @@ Workspace parse(const std::string& path) try {
                         json.value("result", ""),
                         solvingOf(json.at("solver")),
                         json.at("view")};
+    workspace.vectors = json.value("vectors", "");
+    workspace.formerSource = workspace.source;
+    workspace.formerFolder = json.value("folder", "");
     if (json.contains("pagerank"))
         workspace.rankDamping = parseRankDamping(json["pagerank"].at("damping").dump());
     if (const fs::path near = folderOf(path) / source.value("relative", "");
@@ -91,8 +106,6 @@ Workspace parse(const std::string& path) try {
     throw InputError(std::format("is a damaged workspace:{}", cause.substr(cause.find(']') + 1)));
 }
 
-} // namespace
-
 bool isWorkspace(const std::string& path) {
     std::error_code ignored;
     if (!fs::is_regular_file(path, ignored)) // a pipe can be read only once
@@ -103,7 +116,7 @@ bool isWorkspace(const std::string& path) {
 }
 
 std::string describeWorkspace(const std::string& path) try {
-    const Workspace workspace = parse(path);
+    const Workspace workspace = readWorkspace(path);
     return formatCount(std::ssize(workspace.steps), "step", "steps") + " on " +
            (workspace.source.starts_with(formulaPrefix) ? "a formula" : workspace.source);
 } catch (const InputError& error) {
@@ -132,46 +145,11 @@ void saveWorkspace(const Workspace& workspace, const fs::path& path) {
               {"source", source},           {"steps", std::move(steps)},
               {"result", workspace.result}, {"solver", jsonOf(workspace.solving)},
               {"view", workspace.view}};
+    if (workspace.stepsNameFiles())
+        json.update(Json{{"vectors", workspace.vectors}, {"folder", folderOf(path)}});
     if (const auto damping = workspace.rankDamping)
         json["pagerank"] = {{"damping", *damping}};
     writeFile(path, json.dump(1) + "\n");
-}
-
-OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& options, Progress& progress) {
-    Workspace workspace = naming(path, [&] { return parse(path); });
-    if (!options.movedSource.empty())
-        workspace.source = options.movedSource;
-    if (std::error_code unknown;
-        namesFile(workspace.source) && !fs::exists(workspace.source, unknown) && !unknown)
-        throw MissingSource(std::format("{}: its source, {}, is not there", path, workspace.source));
-    const auto requireSame = [&](const std::string& saved, const std::string& now, const std::string& what) {
-        if (!options.replayAnyway && !saved.empty() && saved != now)
-            throw Ambiguity(std::format("{}: {} has changed since this workspace was saved", path, what),
-                            {{"Replay the edits anyway", "--replay-anyway",
-                              [](ReadOptions& answered) { answered.replayAnyway = true; }}});
-    };
-    OpenedWorkspace opened{workspace,
-                           [&] {
-                               try {
-                                   return openSystem(workspace.source, workspace.reading, progress);
-                               } catch (const InputError& error) {
-                                   throw InputError(
-                                       std::format("{}: its source cannot be read: {}", path, error.what()));
-                               }
-                           }(),
-                           {},
-                           {}};
-    opened.checksum = checksumOfMatrix(opened.source.snapshot);
-    requireSame(workspace.checksum, opened.checksum, workspace.source);
-    for (const Step& step : workspace.steps)
-        try {
-            opened.states.push_back(applyStep(opened.last(), *step, workspace.reading, progress));
-        } catch (const InputError& error) {
-            throw InputError(std::format("{}: step {}: {}", path, opened.states.size() + 1, error.what()));
-        }
-    if (!workspace.result.empty())
-        requireSame(workspace.result, checksumOfSystem(opened.last()), "the file of b or of the coordinates");
-    return opened;
 }
 
 } // namespace nonzero

@@ -23,7 +23,17 @@ struct Workspace {
     SolveOptions solving;
     std::map<std::string, std::string> view;          ///< the window's business
     std::optional<double> rankDamping = std::nullopt; ///< if PageRank takes the place of solves
+    // NOLINTBEGIN(readability-redundant-member-init): GCC wants them where a list leaves a member out
+    std::string vectors = {}; ///< the checksum of b and the nodes, which is quicker to find than `result`
+    std::string formerSource = {}; ///< where the source was at the save
+    std::string formerFolder = {}; ///< and the workspace, if a step names a file
+    // NOLINTEND(readability-redundant-member-init)
+
+    [[nodiscard]] bool stepsNameFiles() const;
 };
+
+/// Whether its text is the path of b or of the coordinates.
+bool namesFile(const Edit& edit);
 
 struct OpenedWorkspace {
     Workspace workspace;
@@ -34,15 +44,17 @@ struct OpenedWorkspace {
     [[nodiscard]] const Snapshot& last() const { return states.empty() ? source.snapshot : states.back(); }
 };
 
-/// Nothing lies where a workspace has its source. ReadOptions::movedSource says where it went.
+/// A workspace's source is not where it was looked for. ReadOptions::movedSource says where it went.
 class MissingSource : public Ambiguity {
 public:
-    explicit MissingSource(const std::string& message)
-        : Ambiguity(message, {{"Say where it is now", "--source FILE", {}}}) {}
+    using Ambiguity::Ambiguity;
 };
 
 /// By its content.
 bool isWorkspace(const std::string& path);
+
+/// Reads no other file. Throws InputError with a clause that follows the path.
+Workspace readWorkspace(const std::string& path);
 
 /// "4 steps on a.mtx", or what is wrong with it.
 std::string describeWorkspace(const std::string& path);

@@ -114,4 +114,9 @@ std::string checksumOfSystem(const Snapshot& system) {
                        stirred(stirred(hashOf(system), hashOf(system.rightHandSide().values)), nodes));
 }
 
+std::string checksumOfVectors(const Snapshot& system) {
+    return std::format("{:016x}",
+                       stirred(hashOf(system.rightHandSide().values), hashOf(system.nodes().coordinates)));
+}
+
 } // namespace nonzero

@@ -39,4 +39,7 @@ std::string checksumOfMatrix(const Snapshot& system);
 /// The same, and of b and the nodes.
 std::string checksumOfSystem(const Snapshot& system);
 
+/// Of b and the nodes alone.
+std::string checksumOfVectors(const Snapshot& system);
+
 } // namespace nonzero

@@ -109,7 +109,7 @@ public:
         const auto requireFew = [&](double segments) {
             constexpr double harmless = 1 << 14;
             if (segments > std::clamp(2.0 * rows + a.entries / 4.0, harmless, 1e9))
-                throw Declined("its rows do not keep to a band");
+                throw Declined("its rows have too few entries for the columns that they span");
         };
         requireRoom(backend, static_cast<double>(rows) * sizeof(Range));
         crossed_ = Buffer<Range>(backend, rows);

@@ -31,6 +31,21 @@ SnapshotPointer work(Person& person, const QString& source) {
     return person.settle()->answer.system;
 }
 
+template <class Dialog>
+Dialog& awaited() {
+    Dialog* dialog = nullptr;
+    Person::waitFor("the dialog", [&] {
+        return (dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget())) != nullptr;
+    });
+    return *dialog;
+}
+
+std::string journalPath() {
+    const QDir journals(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/journals",
+                        "*.nonzero");
+    return journals.entryInfoList().at(0).filePath().toStdString();
+}
+
 void exportTo(Person& person, const QString& title, const std::string& path) {
     auto& menu = person.find<QMenu>("exports");
     emit menu.aboutToShow();
@@ -94,16 +109,13 @@ private slots:
         std::filesystem::rename(source, moved);
         VERIFY_CONTAINS(runCli({"solve", workspace}).errors, "--source FILE");
         QCOMPARE(runCli({"solve", workspace, "--source", moved}).exit, 0);
-        VERIFY_CONTAINS(runCli({"solve", workspace, "--source", "gallery:jump3d,3"}).errors, "has changed");
+        VERIFY_CONTAINS(runCli({"solve", workspace, "--source", "gallery:jump3d,3"}).errors,
+                        "is not the matrix");
 
         Person::open(QString::fromStdString(workspace));
-        Person::waitFor("the question", [] {
-            return qobject_cast<QMessageBox*>(QApplication::activeModalWidget()) != nullptr;
-        });
+        awaited<QMessageBox>();
         Person::clickButton("Locate it…");
-        Person::waitFor("the chooser", [] {
-            return qobject_cast<QFileDialog*>(QApplication::activeModalWidget()) != nullptr;
-        });
+        awaited<QFileDialog>();
         Person::dialog();
         Person::type(QString::fromStdString(moved));
         Person::press(Qt::Key_Return);
@@ -115,6 +127,36 @@ private slots:
         Person::press(QKeySequence::Save);
         Person::waitFor("the save", [&] { return !person.document().modified(); });
         QCOMPARE(runCli({"solve", workspace}).exit, 0);
+    }
+
+    static void aWorkspaceIsNotSavedUnaskedOnceItsSourceIsGone() {
+        const Scratch scratch;
+        const std::string source = scratch.path("a.mtx");
+        QCOMPARE(runCli({"convert", "gallery:poisson2d,5", source}).exit, 0);
+        Person person;
+        work(person, QString::fromStdString(source));
+        std::filesystem::remove(source);
+        Person::press(QKeySequence::Save);
+        Person::dialog();
+        Person::type(QString::fromStdString(scratch.path("w.nonzero")));
+        Person::press(Qt::Key_Return);
+        if (auto* const completions = QApplication::activePopupWidget())
+            completions->close();
+        VERIFY_CONTAINS(awaited<QMessageBox>().text(), "a.mtx is gone");
+        QVERIFY(person.document().modified() && !std::filesystem::exists(scratch.path("w.nonzero")));
+    }
+
+    static void theJournalKnowsWhenTheFileOfBHasChanged() {
+        const Scratch scratch;
+        Person person;
+        person.openAndSettle("gallery:poisson2d,2");
+        person.document().chooseRightHandSide(QString::fromStdString(scratch.write("b.txt", "1\n2\n3\n4\n")));
+        person.document().apply(Edit::ofCell(Verb::add, 0, 0, 1));
+        person.settle();
+        Person::waitFor("the journal", [&] { return !person.window().journal().writing(); });
+        QCOMPARE(refusalOf([] { openWorkspace(journalPath()); }), "accepted");
+        std::ignore = scratch.write("b.txt", "1\n2\n3\n5\n");
+        VERIFY_CONTAINS(refusalOf([] { openWorkspace(journalPath()); }), "the file of b");
     }
 
     static void theJournalOutlivesASaveOverTheSource() {
@@ -134,12 +176,7 @@ private slots:
             person.document().apply(Edit::ofCell(Verb::add, 3, 3, 1));
             const SnapshotPointer system = person.settle()->answer.system;
             Person::waitFor("the journal", [&] { return !person.window().journal().writing(); });
-            const QDir journals(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) +
-                                    "/journals",
-                                "*.nonzero");
-            QCOMPARE(checksumOfSystem(
-                         openWorkspace(journals.entryInfoList().at(0).filePath().toStdString()).last()),
-                     checksumOfSystem(*system));
+            QCOMPARE(checksumOfSystem(openWorkspace(journalPath()).last()), checksumOfSystem(*system));
             person.document().history().undo();
         }
     }
@@ -188,8 +225,11 @@ private slots:
         VERIFY_CONTAINS(contentsOf(scratch.path("c.sh")), R"(solve "$in/A.petsc" --rhs "$in/b.mtx")");
 
         for (const QString title : {"Pattern", "Residual", "Solution", "Time"})
-            for (const auto& [type, mark] :
-                 {std::pair(".png", "PNG"), {".svg", "<text"}, {".pdf", "%PDF"}, {".csv", "\n"}}) {
+            for (const auto& [type, mark] : {std::pair(".png", "PNG"),
+                                             {".svg", "<clipPath"},
+                                             {"-text.svg", "<text"},
+                                             {".pdf", "%PDF"},
+                                             {".csv", "\n"}}) {
                 const std::string path = scratch.path(title + type);
                 exportTo(person, title, path);
                 QVERIFY2(contentsOf(path).contains(mark), path.c_str());

@@ -178,6 +178,7 @@ void Document::markSaved(const SnapshotPointer& saved, bool withB) {
 void Document::markSourceOverwritten(const SnapshotPointer& saved, std::string checksum, Step wayBack) {
     wayBack_ = std::move(wayBack);
     loaded_.options = {};
+    loaded_.stamp = FileStamp::of(loaded_.source);
     loaded_.checksum = std::move(checksum);
     settled() && saved->sharesMatrix(*snapshot_) ? history_.setClean() : history_.resetClean();
 }

@@ -1,6 +1,7 @@
 #include "ui/window/edit_menu.hpp"
 
 #include "core/io/edit_line.hpp"
+#include "core/matrix/pins.hpp"
 #include "ui/block/typed.hpp"
 #include "ui/window/dialogs.hpp"
 
@@ -36,7 +37,12 @@ void askToPin(View& view, QWidget& window, const Target& target) {
                     "stays so."),
                  {{tr("&Unknown"), shown(view, target.corner.row)}, {tr("&Value"), "0"}},
                  [&view](const QStringList& typed) {
-                     view.apply({typedCell(view, Verb::pin, typed[0], typed[0], typed[1])});
+                     const Edit pin = typedCell(view, Verb::pin, typed[0], typed[0], typed[1]);
+                     Pins pins;
+                     for (const Step& step : view.document().steps())
+                         pins.note(*step);
+                     pins.admit(pin);
+                     view.apply({pin});
                  });
 }
 

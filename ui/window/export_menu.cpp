@@ -23,7 +23,7 @@ QByteArray pictureOf(QSize size, const Paint& paint, const QString& type) {
     bytes.open(QIODevice::WriteOnly);
     constexpr int dotsPerInch = 96;
     if (type == "svg") {
-        QSvgGenerator svg;
+        QSvgGenerator svg(QSvgGenerator::SvgVersion::Svg11); // the default has no clipping
         svg.setOutputDevice(&bytes);
         svg.setResolution(dotsPerInch);
         svg.setSize(size);

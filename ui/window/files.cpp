@@ -129,7 +129,7 @@ void Files::load(const QString& source, const ReadOptions& options, bool replay)
             else
                 take(loaded, replay ? tr("They cannot be replayed on the file as it is now.") : QString());
         } catch (const MissingSource& missing) {
-            askForSource(missing.what(), source, options);
+            askForSource(missing, source, options);
         } catch (const Ambiguity& ambiguity) {
             if (ambiguity.answers().empty())
                 return refuse(ambiguity.what(), source, options);
@@ -153,8 +153,8 @@ void Files::refuse(const QString& message, const QString& source, const ReadOpti
 void Files::take(const Loaded& loaded, const QString& warning) {
     whenSafeToLeave(
         [=, this] {
-            namedFile_.clear();
             const bool named = !loaded.workspacePath.isEmpty() && !Journal::holds(loaded.workspacePath);
+            namedFile_ = named ? loaded.workspacePath : QString();
             document_.replace(loaded);
             noteOpened();
             if (named)
@@ -202,20 +202,22 @@ void Files::askWhatIsMeant(const Ambiguity& ambiguity, const ReadOptions& option
     box->open();
 }
 
-void Files::askForSource(const QString& problem, const QString& workspace, const ReadOptions& options) {
-    auto* const box = question(window_, problem + ".");
+void Files::askForSource(const MissingSource& missing, const QString& workspace, const ReadOptions& options) {
+    auto* const box = question(window_, QString(missing.what()) + ".");
     QPushButton* const locate = box->addButton(tr("&Locate it…"), QMessageBox::AcceptRole);
     box->setDefaultButton(locate);
-    connect(
-        locate, &QPushButton::clicked, this,
-        [=, this] {
-            askForMatrix(tr("Locate the workspace's source"), [=, this](const QString& path) {
-                ReadOptions located = options;
-                located.movedSource = QFile::encodeName(path).toStdString();
-                open(workspace, located);
-            });
-        },
-        Qt::QueuedConnection);
+    const auto choose = [=, this] {
+        askForMatrix(tr("Locate the workspace's source"), [=, this](const QString& path) {
+            open(workspace, {.movedSource = QFile::encodeName(path).toStdString()});
+        });
+    };
+    connect(locate, &QPushButton::clicked, this, choose, Qt::QueuedConnection);
+    for (const Ambiguity::Answer& each : missing.answers())
+        if (ReadOptions answered = options; each.apply) {
+            each.apply(answered);
+            connect(box->addButton(QString::fromStdString(each.title), QMessageBox::DestructiveRole),
+                    &QPushButton::clicked, this, [=, this] { open(workspace, answered); });
+        }
     box->open();
 }
 

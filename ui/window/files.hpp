@@ -75,9 +75,10 @@ private:
     void noteOpened();
     void refuse(const QString& message, const QString& source, const ReadOptions& options);
     void askToReadDifferently(const QString& source, const ReadOptions& options);
-    void askForSource(const QString& problem, const QString& workspace, const ReadOptions& options);
+    void askForSource(const MissingSource& missing, const QString& workspace, const ReadOptions& options);
     void askWhatIsMeant(const Ambiguity& ambiguity, const ReadOptions& options,
                         const std::function<void(const ReadOptions&)>& retry);
+    void askAboutLostSource(const QString& path, const Then& then);
     void saveWorkspaceTo(const QString& path, const Then& then);
     void noteSaved(const QString& path);
     void saveTo(const QString& path, const Then& then);

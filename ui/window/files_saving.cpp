@@ -78,8 +78,10 @@ void Files::saveAs(const Then& then) {
 void Files::saveTo(const QString& path, const Then& then) {
     if (!document_.settled())
         return afterNextChange(document_.resolver(), this, [=, this] { saveTo(path, then); });
-    if (path.endsWith(workspaceExtension))
-        return saveWorkspaceTo(path, then);
+    if (const Loaded& loaded = document_.loaded(); path.endsWith(workspaceExtension))
+        return loaded.stamp.exists() && FileStamp::of(loaded.source) != loaded.stamp
+                   ? askAboutLostSource(path, then)
+                   : saveWorkspaceTo(path, then);
     const SnapshotPointer system = document_.snapshot();
     const bool overSource = QFileInfo(path) == QFileInfo(document_.loaded().source);
     const auto checksum = std::make_shared<std::string>();
@@ -128,6 +130,20 @@ void Files::saveWorkspaceAs(const Then& then) {
                suggestedName(workspaceExtension), [=, this](const QString& path) {
                    saveTo(path.endsWith(workspaceExtension) ? path : path + workspaceExtension, then);
                });
+}
+
+void Files::askAboutLostSource(const QString& path, const Then& then) {
+    auto* const box =
+        question(window_, tr("%1 is gone or has changed. A workspace holds only the edits, and needs "
+                             "that matrix as it was opened.")
+                              .arg(document_.loaded().source));
+    QPushButton* const whole = box->addButton(tr("Save the &matrix…"), QMessageBox::AcceptRole);
+    box->setDefaultButton(whole);
+    connect(whole, &QPushButton::clicked, this, [=, this] { saveAs(then); }, Qt::QueuedConnection);
+    connect(
+        box->addButton(tr("Save only the &edits"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
+        [=, this] { saveWorkspaceTo(path, then); }, Qt::QueuedConnection);
+    box->open();
 }
 
 void Files::saveWorkspaceTo(const QString& path, const Then& then) {

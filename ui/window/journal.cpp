@@ -1,5 +1,7 @@
 #include "ui/window/journal.hpp"
 
+#include "core/matrix/comparing.hpp"
+
 #include <QDir>
 #include <QStandardPaths>
 #include <QUuid>
@@ -52,10 +54,13 @@ void Journal::write() {
         return;
     const QString& origin = document_.loaded().workspacePath;
     const bool wanted = document_.modified();
-    const auto work = [path = path_, wanted, workspace = wanted ? capture_() : std::nullopt,
-                       recovered = holds(origin) ? origin : QString()](Progress&) {
+    auto work = [path = path_, wanted, workspace = wanted ? capture_() : std::nullopt,
+                 system = document_.settled() ? document_.snapshot() : nullptr,
+                 recovered = holds(origin) ? origin : QString()](Progress&) mutable {
         if (wanted && !workspace)
             throw InputError("they no longer lead from the source, which was saved over, to here");
+        if (workspace && system && workspace->stepsNameFiles())
+            workspace->vectors = checksumOfVectors(*system);
         if (workspace)
             saveWorkspace(*workspace, QFileInfo(path).filesystemFilePath());
         else
@@ -63,7 +68,7 @@ void Journal::write() {
         if (!recovered.isEmpty())
             QFile::remove(recovered);
     };
-    writer_->start(work, [this](std::future<void> result) {
+    writer_->start(std::move(work), [this](std::future<void> result) {
         try {
             result.get();
         } catch (const std::exception& error) {

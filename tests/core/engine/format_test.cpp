@@ -131,7 +131,7 @@ private slots:
                         "the format stencil cannot hold this matrix: too few rows share their pattern");
         VERIFY_CONTAINS(refusalOf([&] { timingIn(ProductFormat::sliced, scatteredMatrix()); }), "too long");
         VERIFY_CONTAINS(refusalOf([&] { timingIn(ProductFormat::windows, scatteredMatrix()); }),
-                        "do not keep to a band");
+                        "too few entries for the columns");
         VERIFY_CONTAINS(
             refusalOf([&] { timingIn(ProductFormat::panels, systemOf(randomMatrix({4, 4}, 1, true, 1))); }),
             "real values only");

@@ -1,4 +1,5 @@
 #include "core/io/workspace.hpp"
+#include "core/matrix/comparing.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/suites.hpp"
 
@@ -31,6 +32,25 @@ private slots:
         QVERIFY(opened.last().entry(48, 48) == Complex(6) && opened.last().entry(48, 49) == Complex(0));
         QVERIFY(opened.last().entry(50, 49) == Complex(-1.5));
         QCOMPARE(opened.workspace.view.at("rows"), "49:96");
+    }
+
+    static void itMovesWithTheFilesThatItNames() {
+        for (const bool generated : {false, true}) {
+            const Scratch scratch;
+            std::filesystem::create_directory(scratch.path("old"));
+            const std::string file = scratch.write("old/a.txt", "1 1 1\n0 0 2\n");
+            Workspace workspace;
+            workspace.source = generated ? "gallery:poisson2d,1" : file;
+            workspace.steps = {std::make_shared<const std::vector<Edit>>(
+                1, Edit::ofText(Verb::rhs, scratch.write("old/b.txt", "7\n")))};
+            saveWorkspace(workspace, scratch.path("old/w"));
+            workspace.vectors = checksumOfVectors(openWorkspace(scratch.path("old/w")).last());
+            saveWorkspace(workspace, scratch.path("old/w"));
+            std::filesystem::rename(scratch.path("old"), scratch.path("new"));
+            QVERIFY((*openWorkspace(scratch.path("new/w")).last().rightHandSide().values)[0] == Complex(7));
+            std::ignore = scratch.write("new/b.txt", "8\n");
+            VERIFY_CONTAINS(refusalOf([&] { openWorkspace(scratch.path("new/w")); }), "the file of b");
+        }
     }
 
     static void aFaultyOneIsToldWhy() {
