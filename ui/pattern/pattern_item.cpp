@@ -3,7 +3,9 @@
 #include "core/base/numbers.hpp"
 #include "ui/theme/theme.hpp"
 
+#include <QPaintEngine>
 #include <QPainter>
+#include <QtMath>
 
 namespace nonzero::ui {
 namespace {
@@ -40,6 +42,7 @@ QString fitted(Complex value, const QFontMetricsF& metrics, double width) {
 
 void PatternItem::draw(QPainter* painter, const QwtScaleMap& /*xMap*/, const QwtScaleMap& /*yMap*/,
                        const QRectF& canvas) const {
+    painter->setClipRect(canvas, Qt::IntersectClip); // an SVG does not take the widget's own clip
     painter->fillRect(canvas, colours().panel);
     if (!document_.snapshot())
         return;
@@ -99,8 +102,12 @@ void PatternItem::drawPicture(QPainter& painter, const Picture& picture) const {
         return;
     const auto [binRows, rows] = visibleBins(picture.block.rows, picture.binSize, visible.rows);
     const auto [binColumns, columns] = visibleBins(picture.block.columns, picture.binSize, visible.columns);
-    painter.drawImage(viewport_.toPixels({rows, columns}), picture.image,
-                      QRectF(binColumns.begin, binRows.begin, binColumns.size(), binRows.size()));
+    const QRectF place = viewport_.toPixels({rows, columns});
+    const QRect bins(binColumns.begin, binRows.begin, binColumns.size(), binRows.size());
+    if (painter.paintEngine()->type() == QPaintEngine::Raster)
+        painter.drawImage(place, picture.image, bins);
+    else // viewers of SVG and PDF would blur the bins as they stretch them
+        painter.drawImage(place, picture.image.copy(bins).scaled(bins.size() * qCeil(2 * binPixels)));
 }
 
 /// Along one edge runs a strip, filled for a resident panel and hollow for one that is streamed.

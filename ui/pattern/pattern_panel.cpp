@@ -46,7 +46,12 @@ void PatternPanel::paintOn(QPaintDevice& device) {
     readOut_->clear();
     plot_->showAids(false);
     QPainter painter(&device);
-    render(&painter);
+    // The canvas apart, since in an SVG the clips of a rendered widget lack its offset.
+    const QRect canvas(plot_->canvas()->mapTo(this, QPoint()), plot_->canvas()->size());
+    render(&painter, {}, QRegion(rect()) - canvas);
+    painter.translate(canvas.topLeft());
+    painter.setFont(plot_->canvas()->font());
+    plot_->drawCanvas(&painter);
     plot_->showAids(true);
     readOut();
 }
