@@ -88,18 +88,6 @@ NZ_SHARED inline void addAtomically(Complex* to, Complex value) {
     addAtomically(&to->im, value.im);
 }
 
-/// *to = max(*to, value), where other items may do the same.
-NZ_SHARED inline void raiseAtomically(Index* to, Index value) {
-#ifdef __CUDA_ARCH__
-    atomicMax(to, value);
-#else
-    const std::atomic_ref shared(*to);
-    for (Index held = shared.load(std::memory_order_relaxed); held < value;)
-        if (shared.compare_exchange_weak(held, value, std::memory_order_relaxed))
-            return;
-#endif
-}
-
 /// Starts to bring memory into a GPU's L2 cache. A CPU foresees such reads by itself.
 NZ_SHARED inline void prefetch([[maybe_unused]] const void* memory) {
 #ifdef __CUDA_ARCH__

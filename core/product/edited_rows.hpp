@@ -62,12 +62,10 @@ public:
         sums_ = Buffer<S>(backend_, list_.size());
     }
 
-    void recompute(const CsrView<S>& a, const S* x, S* y, Index vectors = 1) {
+    void recompute(const CsrView<S>& a, const S* x, S* y) {
         const auto count = static_cast<Index>(pieces_.size());
-        for (Index k = 0; k < vectors; ++k, x += a.shape.columns, y += a.shape.rows) {
-            backend_.forEach(count * Backend::mostLanes, SumPiece{a, pieces_.data(), x, sums_.data()}, 256);
-            backend_.forEach(count, Join{pieces_.data(), sums_.data(), y});
-        }
+        backend_.forEach(count * Backend::mostLanes, SumPiece{a, pieces_.data(), x, sums_.data()}, 256);
+        backend_.forEach(count, Join{pieces_.data(), sums_.data(), y});
     }
 
 private:

@@ -12,6 +12,9 @@
 
 namespace nonzero::panels {
 
+/// Vectors that one pass over the matrix multiplies.
+inline constexpr int bundleWidth = 4;
+
 struct Plan {
     Index panels = 1;
     bool interleaves = false; ///< several vectors are first copied side by side
@@ -50,7 +53,9 @@ template <class Backend, class S>
 class Packed final : public Storage<S> {
 public:
     Packed(Backend& backend, CsrView<S> a, const Survey& survey, Plan plan)
-        : Storage<S>(a), backend_(backend), edited_(backend), valued_(needsValues(backend, a, survey)) {
+        : Storage<S>(a), backend_(backend), edited_(backend),
+          valued_(a.values != nullptr &&
+                  (survey.ones < 1 || sumOnHost(backend, a.entries, CountOtherThanOne<S>{a.values}) > 0)) {
         const double rows = a.shape.rows;
         if (a.entries + rows + 2 * tileSize > std::numeric_limits<Index>::max())
             throw Declined("it has too many entries");
@@ -104,7 +109,8 @@ public:
                 else
                     sum(panel, interleave(panel.columns(), plain));
         }
-        edited_.recompute(this->master(), x, y, columns);
+        for (std::ptrdiff_t k = 0; k < columns; ++k)
+            edited_.recompute(this->master(), x + k * shape.columns, y + k * shape.rows);
     }
 
     bool detach(std::span<const EditedRow> rows) override {

@@ -56,6 +56,12 @@ struct Copy : Source<S> {
 };
 
 template <class S>
+struct CountOtherThanOne {
+    const S* values;
+    NZ_SHARED Index operator()(Index k) const { return values[k] == 1 ? 0 : 1; }
+};
+
+template <class S>
 class PackedPanel {
 public:
     /// The source's `offsets` and `starts` are scratch.

@@ -34,9 +34,6 @@ struct Panel {
     bool adds;        ///< to y, which the first panel sets
 };
 
-/// Vectors that one pass over the matrix multiplies.
-inline constexpr int bundleWidth = 4;
-
 /// One row of up to `Width` vectors.
 template <class S, int Width>
 struct alignas(Width * sizeof(S) < 16 ? Width * sizeof(S) : 16) Bundle : Few<S, Width> {
