@@ -160,6 +160,11 @@ std::string formatRange(Range range, Index base) {
     return std::format("{}:{}", range.begin + base, range.end - 1 + base);
 }
 
+bool namesFile(const Edit& edit) {
+    return edit.verb == Verb::coordinates ||
+           (edit.verb == Verb::rhs && findNamed(rightHandSideRules(), edit.text) == nullptr);
+}
+
 Edit parseEdit(std::string_view line, const std::filesystem::path& folder) {
     const std::string lower = lowerCase(line.substr(0, line.find('#')));
     const auto words = splitWords(lower);
@@ -186,10 +191,9 @@ std::string formatEdit(const Edit& edit, std::size_t mostRuns) {
     const Verb verb = edit.verb;
     std::string line = std::string(rowOf(verbs, verb).name) + " ";
     if (verb == Verb::rhs || verb == Verb::coordinates) {
-        const bool rule = findNamed(rightHandSideRules(), edit.text) != nullptr;
-        return line + (rule ? edit.text
-                            : nlohmann::json(edit.text).dump(-1, ' ', false,
-                                                             nlohmann::json::error_handler_t::replace));
+        return line + (!namesFile(edit) ? edit.text
+                                        : nlohmann::json(edit.text).dump(
+                                              -1, ' ', false, nlohmann::json::error_handler_t::replace));
     }
     if (verb == Verb::store || verb == Verb::equilibrate)
         return rowOf(verbs, verb).name;

@@ -19,4 +19,7 @@ Edit parseEdit(std::string_view line, const std::filesystem::path& folder = {});
 /// It reads back to the same edit, unless a list of over `mostRuns` runs is cut short.
 std::string formatEdit(const Edit& edit, std::size_t mostRuns = SIZE_MAX);
 
+/// Whether its text is the path of b or of the coordinates.
+bool namesFile(const Edit& edit);
+
 } // namespace nonzero

@@ -6,7 +6,6 @@
 #include "core/io/atomic_file.hpp"
 #include "core/io/edit_line.hpp"
 #include "core/io/overrides.hpp"
-#include "core/matrix/right_hand_sides.hpp"
 #include "core/rank/ranking.hpp"
 
 #include <nlohmann/json.hpp>
@@ -56,11 +55,6 @@ fs::path folderOf(const fs::path& path) {
 }
 
 } // namespace
-
-bool namesFile(const Edit& edit) {
-    return edit.verb == Verb::coordinates ||
-           (edit.verb == Verb::rhs && findNamed(rightHandSideRules(), edit.text) == nullptr);
-}
 
 bool Workspace::stepsNameFiles() const {
     return std::ranges::any_of(steps, [](const Step& step) {
@@ -145,8 +139,10 @@ void saveWorkspace(const Workspace& workspace, const fs::path& path) {
               {"source", source},           {"steps", std::move(steps)},
               {"result", workspace.result}, {"solver", jsonOf(workspace.solving)},
               {"view", workspace.view}};
+    if (!workspace.vectors.empty())
+        json["vectors"] = workspace.vectors;
     if (workspace.stepsNameFiles())
-        json.update(Json{{"vectors", workspace.vectors}, {"folder", folderOf(path)}});
+        json["folder"] = folderOf(path);
     if (const auto damping = workspace.rankDamping)
         json["pagerank"] = {{"damping", *damping}};
     writeFile(path, json.dump(1) + "\n");

@@ -32,9 +32,6 @@ struct Workspace {
     [[nodiscard]] bool stepsNameFiles() const;
 };
 
-/// Whether its text is the path of b or of the coordinates.
-bool namesFile(const Edit& edit);
-
 struct OpenedWorkspace {
     Workspace workspace;
     Opened source;

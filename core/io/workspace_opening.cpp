@@ -1,3 +1,4 @@
+#include "core/io/edit_line.hpp"
 #include "core/io/edit_script.hpp"
 #include "core/io/workspace.hpp"
 #include "core/matrix/comparing.hpp"
@@ -82,7 +83,7 @@ OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& option
         return !options.replayAnyway && !saved.empty() && saved != checksumOf(opened.last());
     };
     opened.checksum = checksumOfMatrix(opened.source.snapshot);
-    if (differs(workspace.checksum, [&](const Snapshot&) { return opened.checksum; }))
+    if (!options.replayAnyway && !workspace.checksum.empty() && workspace.checksum != opened.checksum)
         refuseOtherMatrix(workspace, path, located);
     for (const Step& step : workspace.steps)
         try {

@@ -8,13 +8,10 @@ namespace nonzero {
 
 void Pins::note(std::span<const Edit> edits) {
     for (const Edit& edit : edits) {
-        const auto [rows, columns] = edit.block;
         if (edit.verb == Verb::pin)
-            values_[rows.begin] = edit.operand;
+            values_[edit.block.rows.begin] = edit.operand;
         else if (edit.verb == Verb::rhs)
             std::ranges::for_each(values_, [](auto& pin) { pin.second.reset(); });
-        else if (edit.creates && edit.verb <= Verb::add && rows != columns) // a coupling is put back
-            values_.erase(columns.begin);
     }
 }
 

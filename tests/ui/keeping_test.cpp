@@ -53,10 +53,7 @@ void exportTo(Person& person, const QString& title, const std::string& path) {
         if (action->isVisible() && action->text().remove('&').startsWith(title))
             action->trigger();
     Person::dialog();
-    Person::type(QString::fromStdString(path));
-    Person::press(Qt::Key_Return);
-    if (auto* const completions = QApplication::activePopupWidget())
-        completions->close();
+    Person::submit(QString::fromStdString(path));
     person.returnToWindow();
     Person::waitFor("the file", [&] { return std::filesystem::exists(path); });
 }
@@ -117,10 +114,7 @@ private slots:
         Person::clickButton("Locate it…");
         awaited<QFileDialog>();
         Person::dialog();
-        Person::type(QString::fromStdString(moved));
-        Person::press(Qt::Key_Return);
-        if (auto* const completions = QApplication::activePopupWidget())
-            completions->close();
+        Person::submit(QString::fromStdString(moved));
         person.returnToWindow();
         Person::waitFor("the edits", [&] { return person.document().modified(); });
         QCOMPARE(checksumOfSystem(*person.settle()->answer.system), checksum);
@@ -138,10 +132,7 @@ private slots:
         std::filesystem::remove(source);
         Person::press(QKeySequence::Save);
         Person::dialog();
-        Person::type(QString::fromStdString(scratch.path("w.nonzero")));
-        Person::press(Qt::Key_Return);
-        if (auto* const completions = QApplication::activePopupWidget())
-            completions->close();
+        Person::submit(QString::fromStdString(scratch.path("w.nonzero")));
         VERIFY_CONTAINS(awaited<QMessageBox>().text(), "a.mtx is gone");
         QVERIFY(person.document().modified() && !std::filesystem::exists(scratch.path("w.nonzero")));
     }
@@ -167,10 +158,7 @@ private slots:
         work(person, QString::fromStdString(source));
         Person::press(QKeySequence("Ctrl+Shift+S"));
         dynamic_cast<QFileDialog&>(Person::dialog()).setOption(QFileDialog::DontConfirmOverwrite);
-        Person::type(QString::fromStdString(source));
-        Person::press(Qt::Key_Return);
-        if (auto* const completions = QApplication::activePopupWidget())
-            completions->close();
+        Person::submit(QString::fromStdString(source));
         Person::waitFor("the save", [&] { return person.document().history().isClean(); });
         for (int undone = 0; undone < 3; ++undone, person.document().history().undo()) {
             person.document().apply(Edit::ofCell(Verb::add, 3, 3, 1));

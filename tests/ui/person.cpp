@@ -76,13 +76,17 @@ void Person::type(const QString& text) {
     }
 }
 
-void Person::fillIn(const char* keys, const QString& text) {
-    press(QKeySequence(keys));
-    dialog();
+void Person::submit(const QString& text) {
     type(text);
     press(Qt::Key_Return);
     if (auto* const completions = QApplication::activePopupWidget())
         completions->close();
+}
+
+void Person::fillIn(const char* keys, const QString& text) {
+    press(QKeySequence(keys));
+    dialog();
+    submit(text);
     returnToWindow();
 }
 
@@ -135,10 +139,7 @@ void Person::open(const QString& source) {
         type(source.section(':', 1).section(',', 0, 0));
         press(Qt::Key_Tab);
     }
-    type(generated ? source.section(',', 1) : source);
-    press(Qt::Key_Return);
-    if (auto* const completions = QApplication::activePopupWidget())
-        completions->close();
+    submit(generated ? source.section(',', 1) : source);
 }
 
 ui::SolvedPointer Person::openAndSettle(const QString& source) {

@@ -31,6 +31,9 @@ public:
     static void press(const QKeySequence& keys);
     static void type(const QString& text);
 
+    /// Types into a dialog, and confirms.
+    static void submit(const QString& text);
+
     /// Opens a form by its keys, types into its last field and those after it, and confirms.
     void fillIn(const char* keys, const QString& text);
 

@@ -37,10 +37,9 @@ private slots:
 
     static void aSecondPinThatCannotReachTheNeighboursIsRefused() {
         for (const char* script :
-             {"pin 1 2\nsolve\npin 1 500", "pin 1 2\nrhs ones\npin 1 2", "pin 1 2\nset 1 1 3\npin 1 0"})
+             {"pin 1 2\nsolve\npin 1 500", "pin 1 2\nrhs ones\npin 1 2", "pin 1 2\nset 2 1 -1\npin 1 0"})
             VERIFY_CONTAINS(refusalOf([&] { scriptOf(script); }), "e.txt:3: unknown 1 is already pinned");
-        for (const char* script : {"pin 1 2\npin 1 2\npin 2 3", "pin 1 2\nset 2 1 -1\npin 1 500"})
-            QCOMPARE(refusalOf([&] { scriptOf(script); }), "accepted");
+        QCOMPARE(refusalOf([] { scriptOf("pin 1 2\npin 1 2\npin 2 3"); }), "accepted");
     }
 
     static void badLinesAreNamed() {
