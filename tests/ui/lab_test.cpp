@@ -38,6 +38,12 @@ private slots:
         QTRY_COMPARE(person.find<QCustomPlot>("kernelTimes").plottableCount(), std::ssize(timed()));
         QTRY_COMPARE(person.find<QCustomPlot>("updateTimes").graphCount(), 5);
 
+        const QAbstractItemModel& offers = *person.find<QComboBox>("format").model();
+        for (const KernelResult& kernel : model->kernels())
+            if (const auto format = kernel.format)
+                QCOMPARE(offers.flags(offers.index(static_cast<int>(*format), 0)).testFlag(Qt::ItemIsEnabled),
+                         kernel.declined.empty());
+
         constexpr int bytesPerEntry = 5;
         const QHeaderView& header = *table.horizontalHeader();
         QTest::mouseClick(header.viewport(), Qt::LeftButton, {},

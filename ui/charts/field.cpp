@@ -44,8 +44,9 @@ void FieldChart::setIndexBase(Index base) {
 }
 
 QString FieldChart::withWarning(const QString& label) const {
-    return field_->values && !trusted() ? tr("%1 (this x does not solve the system shown)").arg(label)
-                                        : label;
+    if (!field_->values)
+        return field_->whyNone.isEmpty() ? label : field_->whyNone;
+    return trusted() ? label : tr("%1 (this x does not solve the system shown)").arg(label);
 }
 
 CsvWriter FieldChart::csv() {

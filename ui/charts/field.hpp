@@ -13,6 +13,7 @@ struct Field {
     QString name;
     QString indexName;
     std::shared_ptr<const Dense> values; ///< null if there is nothing to show
+    QString whyNone;                     ///< may be empty
     Parts parts;
     Parts earlier;                ///< may be null
     std::optional<Index> largest; ///< where, if that is worth naming

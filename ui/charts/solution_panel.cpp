@@ -26,8 +26,13 @@ Field fieldOf(Quantity quantity, const SolvedPointer& solved, const SolvedPointe
         quantity == Quantity::residual ? SolutionPanel::tr("row") : SolutionPanel::tr("unknown");
     if (quantity == Quantity::nullVector)
         return Field::of(field.name, offered);
-    if (!solved || (quantity == Quantity::change && !earlier) ||
-        (quantity == Quantity::residual && solved->answer.ranked))
+    if (!solved)
+        field.whyNone = SolutionPanel::tr("There is no x yet");
+    else if (quantity == Quantity::change && !earlier)
+        field.whyNone = SolutionPanel::tr("The change in x shows after the next edit");
+    else if (quantity == Quantity::residual && solved->answer.ranked)
+        field.whyNone = SolutionPanel::tr("Ranks have no residual by row");
+    if (!field.whyNone.isEmpty())
         return field;
     const Answer& answer = solved->answer;
     if (answer.ranked) {

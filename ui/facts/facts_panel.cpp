@@ -10,8 +10,8 @@ namespace nonzero::ui {
 FactsPanel::FactsPanel(const Document& document, Examiner& examiner)
     : document_(document), examiner_(examiner), variable_(new QComboBox), format_(plainLabel()),
       overrides_(new QToolButton), table_(new QGridLayout), estimate_(new QToolButton),
-      lengths_(new HistogramStrip(tr("row lengths"), lengthsLabel)),
-      magnitudes_(new HistogramStrip(tr("magnitudes"), magnitudesLabel)) {
+      lengths_(new HistogramStrip(tr("row lengths"), lengthsLabel, HistogramStrip::Naming::range)),
+      magnitudes_(new HistogramStrip(tr("magnitudes"), magnitudesLabel, HistogramStrip::Naming::lowerEdge)) {
     estimate_->setObjectName("estimate");
     estimate_->setText(tr("Estimate the condition"));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);

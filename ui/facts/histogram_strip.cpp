@@ -8,8 +8,8 @@
 
 namespace nonzero::ui {
 
-HistogramStrip::HistogramStrip(QString title, std::string (*label)(int))
-    : title_(std::move(title)), label_(label) {
+HistogramStrip::HistogramStrip(QString title, std::string (*label)(int), Naming naming)
+    : title_(std::move(title)), label_(label), naming_(naming) {
     setAccessibleName(title_);
     setMouseTracking(true);
     setFixedHeight(fontMetrics().height() + 28);
@@ -38,14 +38,16 @@ void HistogramStrip::paintEvent(QPaintEvent* /*event*/) {
     painter.setPen(colours().muted);
     painter.drawText(rect(), Qt::AlignBottom | Qt::AlignLeft, labelOf(0));
     painter.drawText(rect(), Qt::AlignBottom | Qt::AlignHCenter, title_);
-    painter.drawText(rect(), Qt::AlignBottom | Qt::AlignRight, labelOf(counts.size() - 1));
+    painter.drawText(rect(), Qt::AlignBottom | Qt::AlignRight,
+                     labelOf(counts.size() - (naming_ == Naming::range ? 1 : 0)));
 }
 
 void HistogramStrip::mouseMoveEvent(QMouseEvent* event) {
     const double share = std::clamp(event->position().x() / width(), 0.0, 0.9999);
     if (const auto bin = static_cast<std::size_t>(share * static_cast<double>(histogram_.counts.size()));
         bin < histogram_.counts.size())
-        setToolTip(labelOf(bin) + ": " + QString::fromStdString(formatCount(histogram_.counts[bin])));
+        setToolTip(labelOf(bin) + (naming_ == Naming::range ? QString() : "–" + labelOf(bin + 1)) + ": " +
+                   QString::fromStdString(formatCount(histogram_.counts[bin])));
 }
 
 } // namespace nonzero::ui

@@ -11,7 +11,10 @@ class HistogramStrip : public QWidget {
     Q_OBJECT
 
 public:
-    HistogramStrip(QString title, std::string (*label)(int));
+    /// What a bar's label gives.
+    enum class Naming : std::uint8_t { range, lowerEdge };
+
+    HistogramStrip(QString title, std::string (*label)(int), Naming naming);
 
     void display(Histogram histogram);
 
@@ -26,6 +29,7 @@ private:
 
     QString title_;
     std::string (*label_)(int);
+    Naming naming_;
     Histogram histogram_;
 };
 

@@ -10,6 +10,7 @@
 #include <QFileDialog>
 #include <QHeaderView>
 #include <QPushButton>
+#include <QStandardItemModel>
 #include <QTableView>
 
 namespace nonzero::ui {
@@ -45,6 +46,14 @@ QTableView* tableOf(KernelModel& model) {
     return table;
 }
 
+void offerOnlyFitting(const QComboBox& formats, const KernelModel& model) {
+    const auto& items = dynamic_cast<const QStandardItemModel&>(*formats.model());
+    for (int row = 0; const auto& format : productFormats) {
+        const auto kernel = std::ranges::find(model.kernels(), format.id, &KernelResult::format);
+        items.item(row++)->setEnabled(kernel == model.kernels().end() || kernel->declined.empty());
+    }
+}
+
 } // namespace
 
 LabPanel::LabPanel(const Document& document, Solver& solver)
@@ -57,6 +66,7 @@ LabPanel::LabPanel(const Document& document, Solver& solver)
     connect(&solver, &Solver::optionsChanged, format, [format, &solver] {
         format->setCurrentText(rowOf(productFormats, solver.options().format).title);
     });
+    connect(model_, &KernelModel::modelReset, format, [=, this] { offerOnlyFitting(*format, *model_); });
     run_->setObjectName("runLab");
     export_->setObjectName("exportLab");
     export_->setEnabled(false);

@@ -26,6 +26,12 @@ QStringList openingFilters() {
     return filters;
 }
 
+/// A journal's name would mean nothing to the person.
+QString worded(const std::exception& error, const QString& source) {
+    QString message = messageOf(error);
+    return Journal::holds(source) ? message.replace(source, Files::tr("The unsaved work")) : message;
+}
+
 /// Whether every node that had a number still has it, so that an edit means the same nodes.
 bool keepsNumbers(const Labels& before, const Labels& after) {
     if (!before || !after)
@@ -133,12 +139,12 @@ void Files::load(const QString& source, const ReadOptions& options, bool replay)
         } catch (const Ambiguity& ambiguity) {
             if (ambiguity.answers().empty())
                 return refuse(ambiguity.what(), source, options);
-            askWhatIsMeant(ambiguity, options,
+            askWhatIsMeant({worded(ambiguity, source).toStdString(), ambiguity.answers()}, options,
                            [=, this](const ReadOptions& answered) { load(source, answered, replay); });
         } catch (const Cancelled&) {
             emit failed(tr("Opening %1 was cancelled.").arg(source));
         } catch (const std::exception& error) {
-            refuse(messageOf(error), source, options);
+            refuse(worded(error, source), source, options);
         }
     });
 }
@@ -203,7 +209,7 @@ void Files::askWhatIsMeant(const Ambiguity& ambiguity, const ReadOptions& option
 }
 
 void Files::askForSource(const MissingSource& missing, const QString& workspace, const ReadOptions& options) {
-    auto* const box = question(window_, QString(missing.what()) + ".");
+    auto* const box = question(window_, worded(missing, workspace) + ".");
     QPushButton* const locate = box->addButton(tr("&Locate it…"), QMessageBox::AcceptRole);
     box->setDefaultButton(locate);
     const auto choose = [=, this] {

@@ -192,6 +192,7 @@ void MainWindow::addSolveMenu(QToolBar& tools) {
         dock->activateWindow();
         lab_->refresh();
     }));
+    needsDocument({solve->actions().front(), solve->actions().back()});
     connect(studio_, &Studio::labWanted, solve->actions().back(), &QAction::trigger);
     QAction* const ranking = solve->addAction(tr("&PageRank"), tr("Ctrl+Shift+R"), this, [this](bool wanted) {
         solver_.setOptions(solver_.options(), wanted ? std::optional(RankOptions().damping) : std::nullopt);
