@@ -12,7 +12,6 @@ Input readInput(const Arguments& arguments) {
     const Stopwatch watch;
     SolveOptions solving;
     std::optional<double> rankDamping;
-    Pins pins;
     Opened opened = [&] {
         if (!isWorkspace(arguments.file)) {
             if (!arguments.reading.movedSource.empty())
@@ -21,17 +20,15 @@ Input readInput(const Arguments& arguments) {
         }
         const OpenedWorkspace replayed =
             openWorkspace(arguments.file, arguments.reading, ProgressLine().progress());
-        for (const Step& step : replayed.workspace.steps)
-            pins.note(*step);
         solving = replayed.workspace.solving;
         rankDamping = replayed.workspace.rankDamping;
         return Opened{
             replayed.last(), "Workspace on " + replayed.workspace.source, {}, {}, replayed.source.base};
     }();
     const double seconds = watch.seconds();
-    EditScript script = arguments.edits.empty() ? EditScript()
-                                                : EditScript(arguments.edits, opened.snapshot.shape(),
-                                                             arguments.reading, std::move(pins));
+    EditScript script = arguments.edits.empty()
+                            ? EditScript()
+                            : EditScript(arguments.edits, opened.snapshot.shape(), arguments.reading);
     return {std::move(opened), std::move(script), seconds, solving, rankDamping};
 }
 

@@ -93,7 +93,7 @@ Transfer SpreadSystem::change(const std::function<Snapshot(const Snapshot&)>& ed
     if (withB) {
         Array<double> values(shape_.rows, 0.0);
         withValues(b(), [&](std::span<double> own) { std::ranges::copy(own, values.begin() + rows_.begin); });
-        whole = {nameOfB_, std::make_shared<const Dense>(Dense::column(std::move(values)))};
+        whole = {nameOfB_, std::make_shared<const Dense>(Dense::column(std::move(values))), adjustments_};
     }
     Matrix<double> after = before;
     together([&] {
@@ -105,6 +105,7 @@ Transfer SpreadSystem::change(const std::function<Snapshot(const Snapshot&)>& ed
     });
     if (withB) {
         nameOfB_ = whole.name;
+        adjustments_ = whole.adjustments;
         withValues(b(), [&](std::span<double> own) {
             for (Index i = 0; i < rows_.size(); ++i)
                 own[i] = whole.values ? (*whole.values)[rows_.begin + i].re : 1;

@@ -35,6 +35,7 @@ private:
     Shape shape_{};
     Range rows_{};
     std::string nameOfB_ = "ones";
+    std::shared_ptr<const Adjustments> adjustments_;
     std::optional<Matrix<double>> editable_; ///< from the first change on
 };
 

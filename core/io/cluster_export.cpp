@@ -40,15 +40,19 @@ std::string optionsOf(const SolveOptions& solving) {
 void exportForCluster(Snapshot opened, std::span<const std::shared_ptr<const std::vector<Edit>>> steps,
                       const ReadOptions& reading, const SolveOptions& solving, const fs::path& path,
                       Progress& progress) {
-    const auto staying = std::ranges::find_if_not(steps | std::views::reverse, [](const auto& step) {
-                             return std::ranges::all_of(*step, travels);
-                         }).base();
+    auto staying = std::ranges::find_if_not(steps | std::views::reverse, [](const auto& step) {
+                       return std::ranges::all_of(*step, travels);
+                   }).base();
     Snapshot system = std::move(opened);
     for (const auto& step : std::span(steps.begin(), staying))
         system = applyStep(system, *step, reading, progress);
     Snapshot last = system;
     for (const auto& step : std::span(staying, steps.end()))
         last = applyStep(last, *step, reading, progress);
+    if (system.rightHandSide().adjustments) { // the files would forget them, and a later pin may need them
+        system = last;
+        staying = steps.end();
+    }
     if (last.complex() || !last.shape().square() || solving.damping > 0)
         throw InputError("nonzero-mpi solves only real, square systems, without damping");
 

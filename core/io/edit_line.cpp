@@ -34,6 +34,7 @@ const char* usageOf(Verb verb) {
         return "NAME VALUE";
     case Verb::store:
     case Verb::equilibrate:
+    case Verb::flatten:
         return "";
     case Verb::rhs:
     case Verb::coordinates:
@@ -117,7 +118,7 @@ void parseOperands(Words words, Edit& edit) {
     const std::size_t wanted = 1 + splitWords(usageOf(verb)).size();
     if (words.size() < wanted || (words.size() > wanted && verb != Verb::formula))
         refuse(verb, words.size());
-    if (verb == Verb::store || verb == Verb::equilibrate)
+    if (wanted == 1)
         return;
     if (verb == Verb::parameter) {
         edit.operand = parseReal(words[2]);
@@ -195,7 +196,7 @@ std::string formatEdit(const Edit& edit, std::size_t mostRuns) {
                                         : nlohmann::json(edit.text).dump(
                                               -1, ' ', false, nlohmann::json::error_handler_t::replace));
     }
-    if (verb == Verb::store || verb == Verb::equilibrate)
+    if (std::string_view(usageOf(verb)).empty())
         return rowOf(verbs, verb).name;
     if (verb == Verb::parameter)
         return line + edit.text + " " + formatScalar(edit.operand);

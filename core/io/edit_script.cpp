@@ -5,6 +5,7 @@
 #include "core/io/edit_line.hpp"
 #include "core/io/open.hpp"
 #include "core/io/text.hpp"
+#include "core/matrix/adjustments.hpp"
 
 #include <format>
 
@@ -52,7 +53,7 @@ void saveScript(std::span<const std::shared_ptr<const std::vector<Edit>>> steps,
     writeFile(path, text);
 }
 
-EditScript::EditScript(const std::filesystem::path& path, Shape shape, ReadOptions options, Pins pins)
+EditScript::EditScript(const std::filesystem::path& path, Shape shape, ReadOptions options)
     : name_(path.string()), options_(std::move(options)) {
     Source file(path, Progress::unwatched());
     const auto inner = decompressed(file);
@@ -68,7 +69,6 @@ EditScript::EditScript(const std::filesystem::path& path, Shape shape, ReadOptio
             stages_.back().edits.push_back(text.at(line, [&] {
                 Edit edit = parseEdit(line, path.parent_path());
                 requireFitting(edit, shape);
-                pins.admit(edit);
                 return edit;
             }));
         }

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/io/reading.hpp"
-#include "core/matrix/pins.hpp"
+#include "core/matrix/edit.hpp"
 
 #include <filesystem>
 
@@ -13,9 +13,8 @@ public:
     /// One stage, which changes nothing.
     EditScript() = default;
 
-    /// Checks every line against the shape and the earlier pins. Throws InputError with the file, the line
-    /// and the cause.
-    EditScript(const std::filesystem::path& path, Shape shape, ReadOptions options = {}, Pins pins = {});
+    /// Checks every line against the shape. Throws InputError with the file, the line and the cause.
+    EditScript(const std::filesystem::path& path, Shape shape, ReadOptions options = {});
 
     /// One for each "solve", and one more if the script does not end in "solve".
     [[nodiscard]] std::size_t stageCount() const { return stages_.size(); }

@@ -1,6 +1,7 @@
 #include "core/io/open.hpp"
 
 #include "core/io/formats.hpp"
+#include "core/matrix/adjustments.hpp"
 #include "core/matrix/gallery.hpp"
 #include "core/matrix/right_hand_sides.hpp"
 
@@ -103,7 +104,7 @@ Snapshot withRightHandSide(const Snapshot& system, const std::string& source, co
         return std::make_shared<const Dense>(
             toVectors(source, std::move(reading), system.shape().rows, progress));
     };
-    return system.with(RightHandSide{source, values()});
+    return withGivenB(system, {source, values()});
 }
 
 Snapshot withCoordinates(const Snapshot& system, const std::string& path, std::optional<Index> blockSize,

@@ -30,6 +30,7 @@ Dense openVectors(const std::string& path, Index length, const ReadOptions& opti
                   Progress& progress = Progress::unwatched());
 
 /// `source` is "ones", "random", "row-sums" or a file; of a file that holds a whole system, its b is taken.
+/// It goes through the pins and equilibration that the system has had.
 Snapshot withRightHandSide(const Snapshot& system, const std::string& source, const ReadOptions& options = {},
                            Progress& progress = Progress::unwatched());
 

@@ -12,6 +12,7 @@
 
 #include <format>
 #include <fstream>
+#include <set>
 
 namespace nonzero {
 namespace {
@@ -20,7 +21,7 @@ namespace fs = std::filesystem;
 using Json = nlohmann::ordered_json;
 
 constexpr std::string_view signature = "nonzero-workspace";
-constexpr int version = 1;
+constexpr int version = 2;
 
 template <class Table>
 auto idIn(const Table& table, const Json& name) {
@@ -48,6 +49,28 @@ SolveOptions solvingOf(const Json& json) {
             std::clamp(json.at("restart").get<Index>(), 1, SolveOptions::longestRestart),
             parseDamping(json.at("damping").dump()),
             json.contains("omega") ? parseOmega(json["omega"].dump()) : SolveOptions().omega};
+}
+
+/// In version 1, a new b and a second pin knew nothing of the pins and equilibration before them.
+void flattenAsInVersionOne(std::vector<Step>& steps) {
+    std::set<Index> pins;
+    bool adjusted = false;
+    for (Step& step : steps) {
+        std::vector<Edit> edits;
+        for (const Edit& edit : *step) {
+            const Index k = edit.block.rows.begin;
+            if ((edit.verb == Verb::rhs && adjusted) || (edit.verb == Verb::pin && pins.contains(k))) {
+                edits.push_back(Edit::ofText(Verb::flatten, ""));
+                pins.clear();
+                adjusted = false;
+            }
+            if (edit.verb == Verb::pin)
+                pins.insert(k);
+            adjusted = adjusted || edit.verb == Verb::pin || edit.verb == Verb::equilibrate;
+            edits.push_back(edit);
+        }
+        step = std::make_shared<const std::vector<Edit>>(std::move(edits));
+    }
 }
 
 fs::path folderOf(const fs::path& path) {
@@ -94,6 +117,8 @@ Workspace readWorkspace(const std::string& path) try {
         if (!edits.empty())
             workspace.steps.push_back(std::make_shared<const std::vector<Edit>>(std::move(edits)));
     }
+    if (json["version"] == 1)
+        flattenAsInVersionOne(workspace.steps);
     return workspace;
 } catch (const Json::exception& error) {
     const std::string_view cause = error.what();

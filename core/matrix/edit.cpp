@@ -1,7 +1,6 @@
 #include "core/matrix/edit.hpp"
 
-#include "core/base/memory.hpp"
-#include "core/base/parallel.hpp"
+#include "core/matrix/adjustments.hpp"
 #include "core/matrix/page_edits.hpp"
 
 #include <format>
@@ -30,91 +29,6 @@ void applyOne(Matrix<S>& matrix, const Edit& edit, Progress& progress) {
     if (edit.creates && edit.filter == Filter())
         editCells<S>(matrix, {&edit, 1}, progress);
     editBlock(matrix, edit, progress);
-}
-
-/// `change` gets a copy of b to work on.
-template <class Change>
-Snapshot withChangedB(const Snapshot& system, bool complex, Change change) {
-    const Dense* const old = system.rightHandSide().values.get();
-    const auto compute = [&]<class S>(S) {
-        requireMemory(system.shape().rows * sizeof(S), "b");
-        Array<S> b(system.shape().rows);
-        parallelRanges(b.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i)
-                b[i] = old != nullptr ? scalarCast<S>((*old)[i]) : S{1};
-        });
-        change(b);
-        return std::make_shared<const Dense>(Dense::column(std::move(b)));
-    };
-    return system.with(
-        RightHandSide{editedRightHandSide, complex || system.complex() ? compute(Complex(0)) : compute(0.0)});
-}
-
-/// `valueOf(i, bᵢ)` gives each new value.
-template <class ValueOf>
-Snapshot withMappedB(const Snapshot& system, bool complex, ValueOf valueOf) {
-    return withChangedB(system, complex, [&]<class S>(Array<S>& b) {
-        parallelRanges(b.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
-            for (std::size_t i = begin; i < end; ++i) {
-                b[i] = scalarCast<S>(valueOf(static_cast<Index>(i), b[i]));
-                if (!isFinite(b[i]))
-                    throw InputError(std::format("row {} of b would overflow", i + 1));
-            }
-        });
-    });
-}
-
-/// The unknown's column moves to b, and its equation becomes aₖₖxₖ = aₖₖ·value. Its couplings stay as stored
-/// zeros.
-Snapshot pinned(const Snapshot& system, Index k, Complex value, Progress& progress) {
-    const Complex stored = system.entry(k, k).value_or(0);
-    const Complex diagonal = stored == Complex(0) ? 1 : stored;
-    const Snapshot moved = withMappedB(system, value.im != 0, [&](Index i, Complex b) {
-        if (i == k)
-            return diagonal * value;
-        const auto coupling = system.entry(i, k);
-        return coupling ? b - *coupling * value : b;
-    });
-    AnyMatrix matrix = editableMatrix(moved);
-    const Range all{0, system.shape().rows};
-    const Range one{k, k + 1};
-    applyEdits(matrix,
-               std::array{Edit{Verb::set, {all, one}}, Edit{Verb::set, {one, all}},
-                          Edit::ofCell(Verb::set, k, k, diagonal)},
-               progress);
-    return moved.with(std::move(matrix));
-}
-
-/// Powers of two change no digit, so x stays exactly as it is.
-Snapshot equilibrated(const Snapshot& system, Progress& progress) {
-    AnyMatrix matrix = editableMatrix(system);
-    Array<double> divisors(system.shape().rows);
-    const auto scale = [&]<class S>(Matrix<S>& a) {
-        requireMemory(a.entries() * sizeof(S), "this edit");
-        std::vector<typename Matrix<S>::NewPage> pages(a.pageCount());
-        const auto scalePage = [&](std::size_t index) {
-            const Page<S> page = a.page(index);
-            Array<S> values = page.copyOfValues();
-            bool changed = false;
-            for (Index i = page.rows.begin; i < page.rows.end; ++i) {
-                const auto row = std::span(values).subspan(page.offsetOf(i), page.row(i).size);
-                double largest = 0;
-                for (const S value : row)
-                    largest = std::max(largest, magnitude(value));
-                divisors[i] = largest > 0 && isFinite(largest) ? std::ldexp(1.0, std::ilogb(largest)) : 1;
-                changed = changed || divisors[i] != 1;
-                for (S& value : row)
-                    value = value / divisors[i];
-            }
-            if (changed)
-                pages[index].values = std::make_shared<const Array<S>>(std::move(values));
-        };
-        parallelFor(pages.size(), 32, scalePage, progress, "Editing");
-        a.replacePages(0, pages);
-    };
-    std::visit(scale, matrix);
-    return withMappedB(system, false, [&](Index i, Complex b) { return b / divisors[i]; })
-        .with(std::move(matrix));
 }
 
 } // namespace
@@ -169,18 +83,6 @@ AnyMatrix editableMatrix(const Snapshot& system) {
     return system.matrix();
 }
 
-Snapshot withBSet(const Snapshot& system, std::span<const Edit> edits) {
-    const bool complex = std::ranges::any_of(edits, [](const Edit& edit) { return edit.operand.im != 0; });
-    return withChangedB(system, complex, [&]<class S>(Array<S>& b) {
-        for (const Edit& edit : edits) {
-            requireFitting(edit, system.shape());
-            for (Index i = edit.block.rows.begin; i < edit.block.rows.end; ++i)
-                if (edit.filter.rows.contains(i))
-                    b[i] = scalarCast<S>(edit.operand);
-        }
-    });
-}
-
 Snapshot edited(const Snapshot& snapshot, const Edit& edit, Progress& progress) {
     requireFitting(edit, snapshot.shape());
     if (edit.verb == Verb::pin)
@@ -189,6 +91,8 @@ Snapshot edited(const Snapshot& snapshot, const Edit& edit, Progress& progress) 
         return withBSet(snapshot, {&edit, 1});
     if (edit.verb == Verb::equilibrate)
         return equilibrated(snapshot, progress);
+    if (edit.verb == Verb::flatten)
+        return snapshot.with(RightHandSide{snapshot.rightHandSide().name, snapshot.rightHandSide().values});
     if (edit.verb == Verb::store)
         return snapshot.stored();
     if (edit.verb == Verb::parameter) {

@@ -21,6 +21,7 @@ enum class Verb : std::uint8_t {
     parameter,
     store,
     equilibrate,
+    flatten,
     rhs,
     coordinates,
     blockSize // and these may read a file, so applyStep knows them
@@ -40,6 +41,7 @@ inline constexpr auto verbs = std::to_array<Choice<Verb>>({
     {Verb::parameter, "parameter", "parameter"},
     {Verb::store, "store", "store as a matrix"},
     {Verb::equilibrate, "equilibrate", "equilibrate"},
+    {Verb::flatten, "flatten", "flatten"}, // forgets the Adjustments
     {Verb::rhs, "rhs", "b"},
     {Verb::coordinates, "coordinates", "coordinates"},
     {Verb::blockSize, "block-size", "block size"},
@@ -71,7 +73,7 @@ struct Edit {
 };
 // NOLINTEND(readability-redundant-member-init)
 
-/// The name of a right-hand side that no rule or file gives any more.
+/// The name, or its ending, of a right-hand side that no rule or file gives any more.
 inline constexpr const char* editedRightHandSide = "edited";
 
 /// Throws InputError if the block is empty or reaches outside the shape.
@@ -91,9 +93,6 @@ inline void applyEdit(AnyMatrix& matrix, const Edit& edit, Progress& progress = 
 
 /// The matrix, to be edited. Throws InputError for a formula.
 AnyMatrix editableMatrix(const Snapshot& system);
-
-/// For a run of setB edits, which costs one copy of b.
-Snapshot withBSet(const Snapshot& system, std::span<const Edit> edits);
 
 /// For any edit that reads no file.
 Snapshot edited(const Snapshot& snapshot, const Edit& edit, Progress& progress = Progress::unwatched());

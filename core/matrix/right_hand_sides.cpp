@@ -2,6 +2,7 @@
 
 #include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
+#include "core/matrix/adjustments.hpp"
 
 #include <random>
 
@@ -23,7 +24,10 @@ std::shared_ptr<const Dense> uniformRandom(const Snapshot& system) {
     return std::make_shared<const Dense>(Dense::column(std::move(b)));
 }
 
+/// Of the rows as they were before any pin or equilibration, like any other b that is given.
 std::shared_ptr<const Dense> rowSums(const Snapshot& system) {
+    const Adjustments none;
+    const Adjustments& done = system.rightHandSide().adjustments ? *system.rightHandSide().adjustments : none;
     return system.visitRows([&]<class Rows>(const Rows& matrix) {
         using S = Rows::Scalar;
         requireMemory(matrix.shape().rows * sizeof(S), "b");
@@ -33,9 +37,13 @@ std::shared_ptr<const Dense> rowSums(const Snapshot& system) {
             b[i] = 0;
             for (Index k = 0; k < row.size; ++k)
                 b[i] += row.value(k);
+            b[i] = done.divisorOf(static_cast<Index>(i)) * b[i];
             if (!isFinite(b[i]))
                 throw InputError("the sum of row " + std::to_string(i + 1) + " overflows");
         });
+        for (const Adjustments::Pin& pin : done.pins)
+            for (const auto& [row, coupling] : *pin.couplings)
+                b[row] += scalarCast<S>(coupling);
         return std::make_shared<const Dense>(Dense::column(std::move(b)));
     });
 }

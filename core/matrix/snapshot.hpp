@@ -7,9 +7,12 @@
 
 namespace nonzero {
 
+struct Adjustments;
+
 struct RightHandSide {
-    std::string name = "ones";           ///< where it came from
-    std::shared_ptr<const Dense> values; ///< null means all ones
+    std::string name = "ones";                                ///< where it came from
+    std::shared_ptr<const Dense> values;                      ///< null means all ones
+    std::shared_ptr<const Adjustments> adjustments = nullptr; ///< null until a pin or an equilibration
 };
 
 /// The name of a right-hand side that came with its matrix.

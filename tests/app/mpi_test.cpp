@@ -32,7 +32,8 @@ private slots:
             "edits",
             "solve\nscale-couplings 300:700 300:700 1.2\nadd 999 999 1\nsolve\nstamp 1 1000 2\nremove 5:5 "
             "6:6 mirrored\nsolve\n"
-            "pin 500 3\nset-b 1:400 2\nsolve\nscale 1:100 600:1000 0.5\nset 2 900 -0.1\nequilibrate\n");
+            "pin 500 3\nset-b 1:400 2\nsolve\nscale 1:100 600:1000 0.5\nset 2 900 -0.1\nequilibrate\n"
+            "solve\nrhs row-sums\nsolve\npin 500 -2\n");
         const std::vector<std::string> common{file,     "--edits", script,   "--rhs", "random",
                                               "--rtol", "1e-10",   "--json", "-o",    scratch.path("x.mtx")};
         std::vector<std::string> alone = common;

@@ -180,6 +180,21 @@ private slots:
         person.screenshot("pin");
     }
 
+    static void aPinHoldsForAnotherBAndTakesAnotherValue() {
+        Person person;
+        person.openAndSettle("gallery:poisson2d,4");
+        const DenseMatrix a = toEigen(*person.document().snapshot());
+        person.enter("goTo", "1, 1");
+        person.fillIn("Ctrl+4", "2");
+        person.settle();
+        person.choose("rightHandSide", "row-sums");
+        QCOMPARE_LT(std::abs(toEigen(*person.settle()->answer.x)(0) - 2.0), 1e-6);
+        person.fillIn("Ctrl+4", "-3");
+        const DenseVector x = toEigen(*person.settle()->answer.x);
+        QCOMPARE_LT(std::abs(x(0) + 3.0), 1e-6);
+        QCOMPARE_LT((a * (x - DenseVector::Ones(16))).tail(15).norm(), 1e-6);
+    }
+
     static void takingALineOutShowsWhichUnknownMovedMost() {
         if (testData("matrices").isEmpty())
             QSKIP("there is no matrices/ folder of test data");

@@ -33,8 +33,13 @@ SnapshotPointer after(const SnapshotPointer& base, const Step& step, const ReadO
     Snapshot result = applyStep(*base, *step, options, progress);
     const bool same = result.sharesMatrix(*base) &&
                       result.rightHandSide().values == base->rightHandSide().values &&
+                      result.rightHandSide().adjustments == base->rightHandSide().adjustments &&
                       result.nodes() == base->nodes();
     return same ? base : sharedAndFreedAside(std::move(result));
+}
+
+bool takesBFromA(const Edit& edit) {
+    return edit.verb == Verb::pin || edit.verb == Verb::equilibrate || edit.text == "row-sums";
 }
 
 QString textOf(const std::vector<Edit>& edits) {
@@ -70,7 +75,7 @@ void Document::setDraft(const QString& text) {
 
 bool Document::holdsUnsavedB() const {
     const RightHandSide& b = snapshot_->rightHandSide();
-    return b.name == editedRightHandSide && b.values != saved_->rightHandSide().values;
+    return b.name.ends_with(editedRightHandSide) && b.values != saved_->rightHandSide().values;
 }
 
 bool Document::edited(Index row, Index column) const {
@@ -118,11 +123,9 @@ std::optional<std::vector<Step>> Document::stepsAfterSource() const {
     std::vector<Step> left;
     for (int k = 0; k < history_.index(); ++k) {
         const auto& command = dynamic_cast<const Command&>(*history_.command(k));
-        const Edit& first = command.step()->front();
-        if (k < inFile &&
-            (first.verb == Verb::pin || first.verb == Verb::equilibrate || first.text == "row-sums"))
+        if (k < inFile && std::ranges::any_of(*command.step(), takesBFromA))
             return std::nullopt;
-        if (!command.changedNothing() && (k >= inFile || !first.changesOnlyA()))
+        if (!command.changedNothing() && (k >= inFile || !command.step()->front().changesOnlyA()))
             left.push_back(command.step());
     }
     return left;

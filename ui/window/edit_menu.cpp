@@ -1,7 +1,6 @@
 #include "ui/window/edit_menu.hpp"
 
 #include "core/io/edit_line.hpp"
-#include "core/matrix/pins.hpp"
 #include "ui/block/typed.hpp"
 #include "ui/window/dialogs.hpp"
 
@@ -34,15 +33,10 @@ Edit typedCell(const View& view, Verb verb, const QString& row, const QString& c
 void askToPin(View& view, QWidget& window, const Target& target) {
     askForValues(window, tr("Pin an unknown"),
                  tr("Its equation becomes that value, and its column moves to b, so that a symmetric matrix "
-                    "stays so."),
+                    "stays so. Pin it again to change the value."),
                  {{tr("&Unknown"), shown(view, target.corner.row)}, {tr("&Value"), "0"}},
                  [&view](const QStringList& typed) {
-                     const Edit pin = typedCell(view, Verb::pin, typed[0], typed[0], typed[1]);
-                     Pins pins;
-                     for (const Step& step : view.document().steps())
-                         pins.note(*step);
-                     pins.admit(pin);
-                     view.apply({pin});
+                     view.apply({typedCell(view, Verb::pin, typed[0], typed[0], typed[1])});
                  });
 }
 

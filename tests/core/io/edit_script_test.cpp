@@ -35,13 +35,6 @@ private slots:
         QCOMPARE(formatEdit({Verb::scaleCouplings, {{9, 20}, {2, 3}}, 1.1}), "scale-couplings 10:20 3:3 1.1");
     }
 
-    static void aSecondPinThatCannotReachTheNeighboursIsRefused() {
-        for (const char* script :
-             {"pin 1 2\nsolve\npin 1 500", "pin 1 2\nrhs ones\npin 1 2", "pin 1 2\nset 2 1 -1\npin 1 0"})
-            VERIFY_CONTAINS(refusalOf([&] { scriptOf(script); }), "e.txt:3: unknown 1 is already pinned");
-        QCOMPARE(refusalOf([] { scriptOf("pin 1 2\npin 1 2\npin 2 3"); }), "accepted");
-    }
-
     static void badLinesAreNamed() {
         VERIFY_CONTAINS(refusalOf([] { scriptOf("\nswap 1 1 2"); }), "e.txt:2: \"swap\" is none of set, add");
         VERIFY_CONTAINS(refusalOf([] { scriptOf("set 1 1"); }), "set ROWS COLUMNS VALUE");

@@ -34,6 +34,21 @@ private slots:
         QCOMPARE(opened.workspace.view.at("rows"), "49:96");
     }
 
+    static void versionOneKeepsItsSystemWhereALaterLineIgnoredAPin() {
+        const Scratch scratch;
+        const QByteArray text =
+            versionOne()
+                .replace("pin 49 0", "pin 49 2'], ['pin 49 3'], ['equilibrate', 'rhs random'], ['pin 49 5")
+                .replace('\'', '"')
+                .replace("formula 49:96 49:96 a * 1.5 mirrored", "pin 7 1")
+                .replace("be025b6f81ccb7d7", "0980b769ba1b8e28");
+        const OpenedWorkspace opened = openWorkspace(scratch.write("w", text));
+        QCOMPARE(opened.states.size(), 5U);
+        saveWorkspace(opened.workspace, scratch.path("again"));
+        VERIFY_CONTAINS(contentsOf(scratch.path("again")), R"("version": 2)");
+        QCOMPARE(checksumOfSystem(openWorkspace(scratch.path("again")).last()), "0980b769ba1b8e28");
+    }
+
     static void itMovesWithTheFilesThatItNames() {
         for (const bool generated : {false, true}) {
             const Scratch scratch;
@@ -59,7 +74,7 @@ private slots:
             return refusalOf([&] { openWorkspace(scratch.write("w", text)); });
         };
         VERIFY_CONTAINS(refusal(versionOne().first(200)), "damaged");
-        VERIFY_CONTAINS(refusal(versionOne().replace(": 1,", ": 2,")), "version 2");
+        VERIFY_CONTAINS(refusal(versionOne().replace(": 1,", ": 3,")), "version 3");
         VERIFY_CONTAINS(refusal(versionOne().replace("2d,12", "2d,13")), "has changed");
         VERIFY_CONTAINS(refusal(versionOne().replace("pin 49", "pin 999")), "step 1: row 999");
         VERIFY_CONTAINS(refusal(versionOne().replace("gallery:", "/absent/")),

@@ -12,6 +12,12 @@ Snapshot after(const Snapshot& system, std::string_view line) {
     return applyStep(system, std::array{parseEdit(line)});
 }
 
+Snapshot afterAll(Snapshot system, std::initializer_list<const char*> lines) {
+    for (const char* line : lines)
+        system = after(system, line);
+    return system;
+}
+
 DenseVector bOf(const Snapshot& system) {
     return toEigen(*system.rightHandSide().values);
 }
@@ -23,8 +29,8 @@ private slots:
     static void everyLineReadsBackAsItWasWritten() {
         for (const char* line :
              {"remove 3 4", "remove 1,3:5 2:9 mirrored where a < 0", "formula 1:9 1:9 a * i, j mirrored",
-              "pin 4 1.5", "stamp 1 2 -3", "set-b 2:5 1+2i", "set-b 7 0", "rhs random", "block-size 3",
-              "coordinates \"/A b#1.mtx\""})
+              "pin 4 1.5", "stamp 1 2 -3", "set-b 2:5 1+2i", "set-b 7 0", "rhs random", "flatten",
+              "block-size 3", "coordinates \"/A b#1.mtx\""})
             QCOMPARE(formatEdit(parseEdit(line)), line);
     }
 
@@ -79,6 +85,32 @@ private slots:
         DenseVector rest = toEigen(*system) * x - DenseVector::Ones(16);
         rest(5) = 0;
         QCOMPARE_LT(rest.norm(), 1e-13);
+    }
+
+    static void pinningAgainIsAsThoughTheFirstPinHadHadThatValue() {
+        const auto system = gallery("jump3d,4");
+        for (const char* first : {"pin 6 2.5", "pin 6 1e20", "pin 6 3i"})
+            QCOMPARE(bOf(afterAll(*system, {first, "pin 7 1", "equilibrate", "pin 6 9", "pin 6 -0.3"})),
+                     bOf(afterAll(*system, {"pin 6 -0.3", "pin 7 1", "equilibrate"})));
+        const auto chain = systemOf(DenseMatrix{{2, -1, 0}, {-1, 2, -1}, {0, -1, 2}});
+        QCOMPARE(bOf(afterAll(*chain, {"pin 2 1", "set-b 1 10", "pin 2 4"})), (DenseVector{{13, 8, 5}}));
+        QCOMPARE(bOf(afterAll(*chain, {"pin 1 1", "set 3 1 -2", "pin 1 2", "pin 1 3"})),
+                 (DenseVector{{6, 4, 7}}));
+    }
+
+    static void aNewBIsAsThoughItHadComeBeforePinsAndEquilibration() {
+        const auto system = gallery("jump3d,4");
+        const auto adjusted = [](const Snapshot& start) {
+            return afterAll(start, {"pin 6 2.5", "equilibrate", "pin 7 -1", "pin 30 0", "equilibrate"});
+        };
+        for (const char* rhs : {"rhs ones", "rhs random", "rhs row-sums"})
+            QCOMPARE_LT(relativeError(bOf(afterAll(adjusted(*system), {"set-b 1:9 7", rhs})),
+                                      bOf(adjusted(after(*system, rhs)))),
+                        1e-14);
+        QCOMPARE(bOf(afterAll(adjusted(*system), {"flatten", "rhs random"})),
+                 bOf(after(*system, "rhs random")));
+        QCOMPARE(bOf(afterAll(*system, {"pin 6 1", "rhs random", "pin 6 2"})),
+                 bOf(afterAll(*system, {"rhs random", "pin 6 2"})));
     }
 
     static void aStampAddsAConductance() {
