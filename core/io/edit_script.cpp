@@ -10,6 +10,17 @@
 #include <format>
 
 namespace nonzero {
+namespace {
+
+/// A file in the script's folder, or below it, is named from there, so that the two can move together.
+Edit seenFrom(const std::filesystem::path& script, Edit edit) {
+    const auto near = std::filesystem::path(edit.text).lexically_relative(absolute(script).parent_path());
+    if (!near.empty() && *near.begin() != "..")
+        edit.text = "." / near; // or a file "ones" would be taken for the rule
+    return edit;
+}
+
+} // namespace
 
 Snapshot applyStep(Snapshot system, std::span<const Edit> edits, const ReadOptions& options,
                    Progress& progress) {
@@ -48,7 +59,7 @@ void saveScript(std::span<const std::shared_ptr<const std::vector<Edit>>> steps,
     for (const auto& step : steps) {
         text += text.empty() ? "" : "solve\n";
         for (const Edit& edit : *step)
-            text += formatEdit(edit) + "\n";
+            text += formatEdit(namesFile(edit) ? seenFrom(path, edit) : edit) + "\n";
     }
     writeFile(path, text);
 }

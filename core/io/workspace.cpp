@@ -12,7 +12,6 @@
 
 #include <format>
 #include <fstream>
-#include <set>
 
 namespace nonzero {
 namespace {
@@ -53,19 +52,20 @@ SolveOptions solvingOf(const Json& json) {
 
 /// In version 1, a new b and a second pin knew nothing of the pins and equilibration before them.
 void flattenAsInVersionOne(std::vector<Step>& steps) {
-    std::set<Index> pins;
+    std::map<Index, Complex> pins;
     bool adjusted = false;
     for (Step& step : steps) {
         std::vector<Edit> edits;
         for (const Edit& edit : *step) {
             const Index k = edit.block.rows.begin;
-            if ((edit.verb == Verb::rhs && adjusted) || (edit.verb == Verb::pin && pins.contains(k))) {
+            if ((edit.verb == Verb::rhs && adjusted) ||
+                (edit.verb == Verb::pin && pins.contains(k) && pins[k] != edit.operand)) {
                 edits.push_back(Edit::ofText(Verb::flatten, ""));
                 pins.clear();
                 adjusted = false;
             }
             if (edit.verb == Verb::pin)
-                pins.insert(k);
+                pins[k] = edit.operand;
             adjusted = adjusted || edit.verb == Verb::pin || edit.verb == Verb::equilibrate;
             edits.push_back(edit);
         }

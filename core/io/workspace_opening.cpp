@@ -41,6 +41,23 @@ void followMovedFiles(Workspace& workspace, const std::string& path) {
     }
 }
 
+/// Only when the person has agreed to it.
+void dropLostFiles(Workspace& workspace, const std::string& path, bool agreed) {
+    const auto lost = [](const Edit& edit) { return namesFile(edit) && absent(edit.text); };
+    for (Step& step : workspace.steps) {
+        const auto first = std::ranges::find_if(*step, lost);
+        if (first == step->end())
+            continue;
+        if (!agreed)
+            throw Ambiguity(std::format("{}: {}, which it reads, is not there", path, first->text),
+                            {answer("Open without it", "--replay-anyway", &ReadOptions::replayAnyway, true)});
+        auto edits = *step;
+        std::erase_if(edits, lost);
+        step = std::make_shared<const std::vector<Edit>>(std::move(edits));
+    }
+    std::erase_if(workspace.steps, [](const Step& step) { return step->empty(); });
+}
+
 Opened openSource(const Workspace& workspace, const std::string& path, bool located, Progress& progress) {
     const std::vector<Ambiguity::Answer> locating{{"Say where it is now", "--source FILE", {}}};
     if (namesFile(workspace.source) && absent(workspace.source))
@@ -85,7 +102,8 @@ OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& option
     opened.checksum = checksumOfMatrix(opened.source.snapshot);
     if (!options.replayAnyway && !workspace.checksum.empty() && workspace.checksum != opened.checksum)
         refuseOtherMatrix(workspace, path, located);
-    for (const Step& step : workspace.steps)
+    dropLostFiles(opened.workspace, path, options.replayAnyway);
+    for (const Step& step : opened.workspace.steps)
         try {
             opened.states.push_back(applyStep(opened.last(), *step, workspace.reading, progress));
         } catch (const InputError& error) {

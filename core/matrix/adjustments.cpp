@@ -57,13 +57,18 @@ std::shared_ptr<const Dense> replayed(const Adjustments& done, Index rows, bool 
     });
 }
 
+std::string editedName(const Snapshot& system) {
+    const std::string& name = system.rightHandSide().name;
+    return name.ends_with(editedRightHandSide) ? name : editedRightHandSide;
+}
+
 Adjustments adjustmentsOf(const Snapshot& system) {
     const RightHandSide& b = system.rightHandSide();
     return b.adjustments ? *b.adjustments : Adjustments{b.values, {}, nullptr};
 }
 
 Snapshot withAdjustedB(const Snapshot& system, std::shared_ptr<const Dense> values, Adjustments done) {
-    return system.with(RightHandSide{editedRightHandSide, std::move(values),
+    return system.with(RightHandSide{editedName(system), std::move(values),
                                      std::make_shared<const Adjustments>(std::move(done))});
 }
 
@@ -80,7 +85,11 @@ Snapshot withPinsChanged(const Snapshot& system, Index k, Complex value) {
         pin.value = pin.unknown == k ? value : pin.value;
     const auto after = replayed(done, system.shape().rows, complex);
     const auto moved = [&](Index i, Complex b) {
-        return b == (*before)[i] ? (*after)[i] : b + ((*after)[i] - (*before)[i]);
+        const Complex was = (*before)[i];
+        const Complex is = (*after)[i];
+        if (was == is)
+            return b;
+        return b == was ? is : b + (is - was);
     };
     return withAdjustedB(system, mappedB(system, complex, moved), std::move(done));
 }
@@ -166,7 +175,7 @@ Snapshot withGivenB(const Snapshot& system, RightHandSide b) {
 Snapshot withBSet(const Snapshot& system, std::span<const Edit> edits) {
     const bool complex = std::ranges::any_of(edits, [](const Edit& edit) { return edit.operand.im != 0; });
     RightHandSide next = system.rightHandSide();
-    next.name = editedRightHandSide;
+    next.name = editedName(system);
     next.values = vectorOf(complex || system.complex(), [&]<class S>(S) {
         Array<S> b = copyOf<S>(next.values.get(), system.shape().rows);
         for (const Edit& edit : edits) {

@@ -40,6 +40,17 @@ Dialog& awaited() {
     return *dialog;
 }
 
+void saveMatrixAs(Person& person, const std::string& path) {
+    Person::press(QKeySequence("Ctrl+Shift+S"));
+    dynamic_cast<QFileDialog&>(Person::dialog()).setOption(QFileDialog::DontConfirmOverwrite);
+    Person::submit(QString::fromStdString(path));
+    person.returnToWindow();
+    Person::waitFor("the save", [&] {
+        return person.find("banner").isVisible() ||
+               person.window().windowTitle().startsWith(QFileInfo(path.c_str()).fileName());
+    });
+}
+
 std::string journalPath() {
     const QDir journals(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/journals",
                         "*.nonzero");
@@ -137,6 +148,49 @@ private slots:
         QVERIFY(person.document().modified() && !std::filesystem::exists(scratch.path("w.nonzero")));
     }
 
+    static void aMatrixThatIsSavedElsewhereBecomesTheSourceOnlyIfThatIsGone() {
+        for (const bool generated : {true, false}) {
+            const Scratch scratch;
+            const std::string source = generated ? "gallery:poisson2d,5" : scratch.path("a.mtx");
+            QCOMPARE(runCli({"convert", "gallery:poisson2d,5", scratch.path("a.mtx")}).exit, 0);
+            Person person;
+            const SnapshotPointer system = work(person, QString::fromStdString(source));
+            std::filesystem::remove(scratch.path("a.mtx"));
+            saveMatrixAs(person, scratch.path("b.mtx"));
+            person.fillIn("Ctrl+S", QString::fromStdString(scratch.path("w.nonzero")));
+            Person::waitFor("the save", [&] { return !person.document().modified(); });
+            const OpenedWorkspace opened = openWorkspace(scratch.path("w.nonzero"));
+            QCOMPARE(opened.workspace.source, generated ? source : scratch.path("b.mtx"));
+            QCOMPARE(checksumOfSystem(opened.last()), checksumOfSystem(*system));
+        }
+    }
+
+    static void aFileThatHoldsMoreThanTheMatrixIsNotSavedOver() {
+        const Scratch scratch;
+        const std::string source = scratch.write("g.edges", "ann bob\nbob cy\ncy ann\n");
+        Person person;
+        person.openAndSettle(QString::fromStdString(source));
+        person.document().apply(Edit::ofCell(Verb::set, 0, 0, 1));
+        saveMatrixAs(person, source);
+        Person::waitFor("the refusal", [&] { return person.find("banner").isVisible(); });
+        QVERIFY(person.document().modified() && contentsOf(source).startsWith("ann bob"));
+    }
+
+    static void aSaveOverTheSourceLeavesBUnsavedAndTheScriptFitting() {
+        const Scratch scratch;
+        const std::string source = scratch.path("a.mtx");
+        QCOMPARE(runCli({"convert", "gallery:poisson2d,5", source}).exit, 0);
+        Person person;
+        const SnapshotPointer system = work(person, QString::fromStdString(source));
+        person.fillIn("Ctrl+S", QString::fromStdString(scratch.path("w.nonzero")));
+        Person::waitFor("the save", [&] { return !person.document().modified(); });
+        saveMatrixAs(person, source);
+        QVERIFY(person.document().modified());
+        exportTo(person, "Edit script", scratch.path("e.edits"));
+        const EditScript script(scratch.path("e.edits"), system->shape());
+        QCOMPARE(checksumOfSystem(script.applyAll(openSystem(source).snapshot)), checksumOfSystem(*system));
+    }
+
     static void theJournalKnowsWhenTheFileOfBHasChanged() {
         const Scratch scratch;
         Person person;
@@ -148,6 +202,14 @@ private slots:
         QCOMPARE(refusalOf([] { openWorkspace(journalPath()); }), "accepted");
         std::ignore = scratch.write("b.txt", "1\n2\n3\n5\n");
         VERIFY_CONTAINS(refusalOf([] { openWorkspace(journalPath()); }), "the file of b");
+        std::filesystem::remove(scratch.path("b.txt"));
+        VERIFY_CONTAINS(refusalOf([] { openWorkspace(journalPath()); }),
+                        "b.txt, which it reads, is not there");
+        QVERIFY(openWorkspace(journalPath(), {.replayAnyway = true}).last().entry(0, 0) == Complex(5));
+        Person::press(QKeySequence("Ctrl+Shift+W"));
+        Person::dialog();
+        Person::submit(QString::fromStdString(scratch.path("w.nonzero")));
+        VERIFY_CONTAINS(awaited<QMessageBox>().text(), "b.txt is gone");
     }
 
     static void theJournalOutlivesASaveOverTheSource() {
@@ -156,9 +218,7 @@ private slots:
         QCOMPARE(runCli({"convert", "gallery:poisson2d,5", source}).exit, 0);
         Person person;
         work(person, QString::fromStdString(source));
-        Person::press(QKeySequence("Ctrl+Shift+S"));
-        dynamic_cast<QFileDialog&>(Person::dialog()).setOption(QFileDialog::DontConfirmOverwrite);
-        Person::submit(QString::fromStdString(source));
+        saveMatrixAs(person, source);
         Person::waitFor("the save", [&] { return person.document().history().isClean(); });
         for (int undone = 0; undone < 3; ++undone, person.document().history().undo()) {
             person.document().apply(Edit::ofCell(Verb::add, 3, 3, 1));

@@ -89,6 +89,7 @@ void Document::replace(Loaded loaded) {
     if (!reloading_)
         draft_ = settings.contains(draftKey) ? QString::fromStdString(settings.at(draftKey)) : QString();
     savedDraft_.clear();
+    wayBack_ = nullptr;
     snapshot_ = saved_ = loaded_.snapshot;
     present_ = std::make_shared<Revision>(snapshot_, nullptr, nullptr);
     dragBase_.reset();
@@ -115,6 +116,13 @@ std::vector<Step> Document::steps() const {
     return steps;
 }
 
+std::vector<Step> Document::script() const {
+    std::vector<Step> all = steps();
+    if (wayBack_ && !wayBack_->empty())
+        all.insert(all.begin(), wayBack_);
+    return all;
+}
+
 /// Nothing if edits that the source holds have been undone, or if one of them also changed b.
 std::optional<std::vector<Step>> Document::stepsAfterSource() const {
     const int inFile = history_.cleanIndex();
@@ -133,11 +141,8 @@ std::optional<std::vector<Step>> Document::stepsAfterSource() const {
 
 std::optional<Workspace> Document::workspace() const {
     auto left = stepsAfterSource();
-    if (!left && wayBack_) {
-        left = steps();
-        if (!wayBack_->empty())
-            left->insert(left->begin(), wayBack_);
-    }
+    if (!left && wayBack_)
+        left = script();
     if (!left)
         return std::nullopt;
     return Workspace{QFile::encodeName(loaded_.source).toStdString(),
@@ -178,8 +183,13 @@ void Document::markSaved(const SnapshotPointer& saved, bool withB) {
     emit modifiedChanged();
 }
 
-void Document::markSourceOverwritten(const SnapshotPointer& saved, std::string checksum, Step wayBack) {
+void Document::markSourceOverwritten(const QString& path, const SnapshotPointer& saved, std::string checksum,
+                                     Step wayBack) {
     wayBack_ = std::move(wayBack);
+    if (!saved->formula()) // whose file holds b
+        saved_ = sharedAndFreedAside(saved_->with(RightHandSide()));
+    savedDraft_.clear();
+    loaded_.source = QFileInfo(path).absoluteFilePath();
     loaded_.options = {};
     loaded_.stamp = FileStamp::of(loaded_.source);
     loaded_.checksum = std::move(checksum);

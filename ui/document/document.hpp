@@ -60,6 +60,9 @@ public:
     /// The history up to now.
     [[nodiscard]] std::vector<Step> steps() const;
 
+    /// The same, after what makes a source that was saved over the matrix as it was opened, if that is known.
+    [[nodiscard]] std::vector<Step> script() const;
+
     /// What leads from the source, as it is on disk, to the present. Nothing if it was saved over, the way
     /// from there leads back through the matrix as it was opened, and that differs in too many cells.
     [[nodiscard]] std::optional<Workspace> workspace() const;
@@ -67,9 +70,10 @@ public:
     /// A workspace holds b too, but a matrix file does not.
     void markSaved(const SnapshotPointer& saved, bool withB = false);
 
-    /// The opened file now holds this matrix, so that a replay must not repeat the edits. `wayBack` makes it
-    /// the matrix as it was opened; it may be null.
-    void markSourceOverwritten(const SnapshotPointer& saved, std::string checksum, Step wayBack);
+    /// The source is now this file with this matrix, so that a replay must not repeat the edits, and no
+    /// earlier workspace holds b any more. `wayBack` makes it the matrix as it was opened; it may be null.
+    void markSourceOverwritten(const QString& path, const SnapshotPointer& saved, std::string checksum,
+                               Step wayBack);
 
     void setIndexBase(Index base);
 

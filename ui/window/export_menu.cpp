@@ -129,8 +129,8 @@ void addExports(QMenu& menu, const QWidget& window, const View& view, const Solv
                          [&](const QString& path) {
                              files.write(
                                  path,
-                                 [steps = view.document().steps()](const std::filesystem::path& target,
-                                                                   Progress&) { saveScript(steps, target); },
+                                 [steps = view.document().script()](const std::filesystem::path& target,
+                                                                    Progress&) { saveScript(steps, target); },
                                  [] {});
                          });
     });

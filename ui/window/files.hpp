@@ -80,6 +80,7 @@ private:
                         const std::function<void(const ReadOptions&)>& retry);
     void askAboutLostSource(const QString& path, const Then& then);
     void saveWorkspaceTo(const QString& path, const Then& then);
+    void saveMatrixTo(const QString& path, const Then& then);
     void noteSaved(const QString& path);
     void saveTo(const QString& path, const Then& then);
 

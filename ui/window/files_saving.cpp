@@ -1,3 +1,4 @@
+#include "core/io/edit_line.hpp"
 #include "core/io/save.hpp"
 #include "core/matrix/comparing.hpp"
 #include "ui/window/dialogs.hpp"
@@ -33,6 +34,29 @@ Step wayBetween(const Snapshot& from, const Snapshot& to, Progress& progress) {
     }
     Differences found = compareMatrices(from, to, progress);
     return found.cells <= Differences::mostEdits ? sharedAndFreedAside(std::move(found.edits)) : nullptr;
+}
+
+/// QFileInfo takes any two files that do not exist for the same.
+bool isSource(const QString& path, const Loaded& loaded) {
+    return loaded.stamp.exists() && QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(loaded.source);
+}
+
+/// What a saved matrix would lack of the opened file. Empty if nothing.
+QString restOfSource(const Loaded& loaded, const Snapshot& system) {
+    if (loaded.variables.size() > 1)
+        return Files::tr("other variables");
+    if (loaded.snapshot->labels())
+        return Files::tr("the names of the nodes");
+    return loaded.snapshot->rightHandSide().values && !system.formula() ? Files::tr("b") : QString();
+}
+
+/// A file that a step names, and that is not there. Empty if there is none.
+QString lostFileOf(std::span<const Step> steps) {
+    for (const Step& step : steps)
+        for (const Edit& edit : *step)
+            if (namesFile(edit) && !QFileInfo::exists(QFile::decodeName(edit.text.c_str())))
+                return QFile::decodeName(edit.text.c_str());
+    return {};
 }
 
 QString workspaceFilter() {
@@ -78,17 +102,38 @@ void Files::saveAs(const Then& then) {
 void Files::saveTo(const QString& path, const Then& then) {
     if (!document_.settled())
         return afterNextChange(document_.resolver(), this, [=, this] { saveTo(path, then); });
-    if (const Loaded& loaded = document_.loaded(); path.endsWith(workspaceExtension))
-        return loaded.stamp.exists() && FileStamp::of(loaded.source) != loaded.stamp
-                   ? askAboutLostSource(path, then)
-                   : saveWorkspaceTo(path, then);
+    const Loaded& loaded = document_.loaded();
+    if (!path.endsWith(workspaceExtension))
+        return saveMatrixTo(path, then);
+    if (loaded.stamp.exists() && FileStamp::of(loaded.source) != loaded.stamp)
+        return askAboutLostSource(path, then);
+    const QString lost = lostFileOf(document_.steps());
+    if (lost.isEmpty())
+        return saveWorkspaceTo(path, then);
+    auto* const box = question(
+        window_, tr("%1 is gone. A workspace holds only its name, and would open without it.").arg(lost));
+    connect(
+        box->addButton(tr("&Save anyway"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
+        [=, this] { saveWorkspaceTo(path, then); }, Qt::QueuedConnection);
+    box->open();
+}
+
+/// The file also takes the place of a source that is gone, so that the journal and workspaces have one again.
+void Files::saveMatrixTo(const QString& path, const Then& then) {
+    const Loaded& loaded = document_.loaded();
     const SnapshotPointer system = document_.snapshot();
-    const bool overSource = QFileInfo(path) == QFileInfo(document_.loaded().source);
+    const QString rest = restOfSource(loaded, *system);
+    if (isSource(path, loaded) && !rest.isEmpty()) {
+        emit failed(
+            tr("%1 also holds %2, which saving over it would lose. Choose another name.").arg(path, rest));
+        return;
+    }
+    const bool sourceGone = loaded.stamp.exists() && !QFileInfo::exists(loaded.source);
+    const bool becomesSource = isSource(path, loaded) || (sourceGone && rest.isEmpty());
     const auto checksum = std::make_shared<std::string>();
     const auto wayBack = std::make_shared<Step>();
-    const auto work = [=, opened = document_.loaded().snapshot](const std::filesystem::path& file,
-                                                                Progress& progress) {
-        if (overSource) {
+    const auto work = [=, opened = loaded.snapshot](const std::filesystem::path& file, Progress& progress) {
+        if (becomesSource) {
             *checksum = checksumOfMatrix(*system);
             *wayBack = wayBetween(*system, *opened, progress);
         }
@@ -96,10 +141,10 @@ void Files::saveTo(const QString& path, const Then& then) {
     };
     write(path, work, [=, this] {
         noteSaved(path);
-        if (overSource) {
+        if (becomesSource) {
+            document_.markSourceOverwritten(path, system, *checksum, *wayBack);
             watch_.watch(document_.loaded().source, namedStamp_);
             emit changeOverwritten();
-            document_.markSourceOverwritten(system, *checksum, *wayBack);
         }
         document_.markSaved(system);
         if (then)

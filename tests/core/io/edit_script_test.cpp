@@ -35,6 +35,17 @@ private slots:
         QCOMPARE(formatEdit({Verb::scaleCouplings, {{9, 20}, {2, 3}}, 1.1}), "scale-couplings 10:20 3:3 1.1");
     }
 
+    static void aSavedScriptMovesWithTheFilesBesideIt() {
+        const Scratch scratch;
+        std::filesystem::create_directory(scratch.path("old"));
+        const Edit edit = Edit::ofText(Verb::rhs, scratch.write("old/ones", "7\n8\n"));
+        saveScript(std::array{std::make_shared<const std::vector<Edit>>(1, edit)}, scratch.path("old/e"));
+        std::filesystem::rename(scratch.path("old"), scratch.path("new"));
+        const Snapshot system =
+            EditScript(scratch.path("new/e"), {2, 2}).applyAll(*systemOf(DenseMatrix::Identity(2, 2)));
+        QCOMPARE(toEigen(*system.rightHandSide().values), (DenseMatrix{{7}, {8}}));
+    }
+
     static void badLinesAreNamed() {
         VERIFY_CONTAINS(refusalOf([] { scriptOf("\nswap 1 1 2"); }), "e.txt:2: \"swap\" is none of set, add");
         VERIFY_CONTAINS(refusalOf([] { scriptOf("set 1 1"); }), "set ROWS COLUMNS VALUE");
