@@ -9,7 +9,7 @@ namespace nonzero::cli {
 
 Exit convert(const Arguments& arguments) {
     requireMatrixExtension(arguments.output);
-    const Input input = readInput(arguments);
+    const Input input = readInput(arguments, true);
     const Snapshot system = input.edited();
     if (!arguments.labels.empty())
         saveLabels(system, arguments.labels);

@@ -2,13 +2,32 @@
 
 #include "app/cli/terminal.hpp"
 #include "core/base/stopwatch.hpp"
+#include "core/io/save.hpp"
 #include "core/io/workspace.hpp"
 
 #include <nlohmann/json.hpp>
 
 namespace nonzero::cli {
+namespace {
 
-Input readInput(const Arguments& arguments) {
+bool sameFile(const std::string& path, const std::string& other) {
+    std::error_code absent;
+    return !path.empty() && (path == other || std::filesystem::equivalent(path, other, absent)) &&
+           !std::filesystem::is_other(path, absent); // such as a terminal
+}
+
+/// A vector may take the place of another, as in a loop over time, but not of these.
+void requireSpared(const Arguments& arguments, const std::string& input, bool matrixMayReplace = false) {
+    if (sameFile(arguments.labels, input) || (!matrixMayReplace && sameFile(arguments.output, input)))
+        throw InputError(input + ": would be written over, and lost; choose another name for the output");
+}
+
+} // namespace
+
+Input readInput(const Arguments& arguments, bool savesMatrix) {
+    requireSpared(arguments, arguments.file, savesMatrix);
+    requireSpared(arguments, arguments.edits);
+    requireSpared(arguments, arguments.output, true);
     const Stopwatch watch;
     SolveOptions solving;
     std::optional<double> rankDamping;
@@ -20,11 +39,14 @@ Input readInput(const Arguments& arguments) {
         }
         const OpenedWorkspace replayed =
             openWorkspace(arguments.file, arguments.reading, ProgressLine().progress());
+        requireSpared(arguments, replayed.workspace.source);
         solving = replayed.workspace.solving;
         rankDamping = replayed.workspace.rankDamping;
         return Opened{
             replayed.last(), "Workspace on " + replayed.workspace.source, {}, {}, replayed.source.base};
     }();
+    if (sameFile(arguments.output, arguments.file))
+        requireOnlyMatrix(arguments.file, opened.snapshot, opened.variables.size());
     const double seconds = watch.seconds();
     EditScript script = arguments.edits.empty()
                             ? EditScript()

@@ -17,7 +17,8 @@ struct Input {
     [[nodiscard]] Snapshot edited() const { return script.applyAll(opened.snapshot); }
 };
 
-Input readInput(const Arguments& arguments);
+/// Throws InputError if an output would destroy the matrix or the script.
+Input readInput(const Arguments& arguments, bool savesMatrix = false);
 
 /// What the command line says counts for more than a workspace's settings.
 SolveOptions merged(SolveOptions options, const Arguments& arguments);

@@ -53,6 +53,16 @@ void requireMatrixExtension(const std::filesystem::path& path) {
     formatFor(path);
 }
 
+void requireOnlyMatrix(const std::filesystem::path& path, const Snapshot& opened, std::size_t variables) {
+    for (const auto& [held, what] : {std::pair(variables > 1, "other variables"),
+                                     {opened.labels() != nullptr, "the names of the nodes"},
+                                     {opened.rightHandSide().values && !opened.formula(), "b"}})
+        if (held)
+            throw InputError(
+                std::format("{}: also holds {}, which saving over it would lose; choose another name",
+                            path.string(), what));
+}
+
 void requireWritable(const std::filesystem::path& path) {
     if (std::error_code ignored; !is_fifo(path, ignored)) // its reader would take the trial for the whole
         const AtomicFile neverCommitted(path);

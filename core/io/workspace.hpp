@@ -59,9 +59,18 @@ std::string describeWorkspace(const std::string& path);
 /// The source's path is kept relative to the workspace too, so that the two can move together.
 void saveWorkspace(const Workspace& workspace, const std::filesystem::path& path);
 
+/// The same, after writing the source and each file that a step names into a new folder beside it. `states`
+/// are the system as it was opened, and after each step.
+void saveWorkspaceWithCopies(Workspace workspace, std::span<const SnapshotPointer> states,
+                             const std::filesystem::path& path, Progress& progress = Progress::unwatched());
+
 /// Reads the source and replays the steps. Throws InputError; MissingSource; an Ambiguity if the source, or a
 /// file that a step names, has changed, unless `options` say to replay anyway.
 OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& options = {},
                               Progress& progress = Progress::unwatched());
+
+/// The same for one that is in memory, and is or would be at `path`.
+OpenedWorkspace replayWorkspace(Workspace workspace, const std::string& path, const ReadOptions& options,
+                                Progress& progress);
 
 } // namespace nonzero

@@ -89,7 +89,11 @@ Opened openSource(const Workspace& workspace, const std::string& path, bool loca
 } // namespace
 
 OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& options, Progress& progress) {
-    Workspace workspace = naming(path, [&] { return readWorkspace(path); });
+    return replayWorkspace(naming(path, [&] { return readWorkspace(path); }), path, options, progress);
+}
+
+OpenedWorkspace replayWorkspace(Workspace workspace, const std::string& path, const ReadOptions& options,
+                                Progress& progress) {
     const bool located = !options.movedSource.empty();
     if (located)
         workspace.source = options.movedSource;

@@ -73,7 +73,15 @@ std::uint64_t hashOf(const std::shared_ptr<const Dense>& values) {
 
 } // namespace
 
+bool keepsNumbers(const Labels& before, const Labels& after) {
+    if (!before || !after)
+        return before == after;
+    return std::ranges::mismatch(*before, *after).in1 == before->end();
+}
+
 Differences compareMatrices(const Snapshot& from, const Snapshot& to, Progress& progress) {
+    if (from.labels() && to.labels() && !keepsNumbers(from.labels(), to.labels()))
+        throw InputError("has other nodes, or has them in another order, so its cells mean other links");
     const Shape shape = from.shape();
     if (shape != to.shape())
         throw InputError(std::format("is {} × {}, but the open matrix is {} × {}", to.shape().rows,

@@ -28,7 +28,10 @@ struct Differences {
         edits; ///< that turn the first matrix into the second; none if they would be over mostEdits
 };
 
-/// Throws InputError unless the shapes are equal.
+/// Whether every node that had a number still has it, so that an edit means the same nodes.
+bool keepsNumbers(const Labels& before, const Labels& after);
+
+/// Throws InputError unless the shapes are equal, and the nodes' names if both have them.
 Differences compareMatrices(const Snapshot& from, const Snapshot& to,
                             Progress& progress = Progress::unwatched());
 

@@ -195,6 +195,26 @@ private slots:
         QCOMPARE(runCli({"--version"}).exit, 0);
     }
 
+    static void anOutputDoesNotDestroyTheMatrixOrTheScript() {
+        const Scratch scratch;
+        const std::string a = scratch.write("a.mtx", "%%MatrixMarket matrix array real general\n1 1\n4\n");
+        const std::string b = scratch.write("b.mtx", "2\n");
+        const std::string script = scratch.write("e", "add 1 1 1\n");
+        const std::string graph = scratch.write("g.csv", "source,target\nann,bob\nbob,ann\n");
+        std::filesystem::create_symlink(a, scratch.path("link"));
+        for (const auto& words :
+             std::vector<std::vector<std::string>>{{"solve", a, "-o", scratch.path("link")},
+                                                   {"multiply", a, "-o", a},
+                                                   {"solve", a, "--edits", script, "-o", script},
+                                                   {"convert", graph, graph},
+                                                   {"convert", graph, b, "--labels", b},
+                                                   {"convert", graph, b, "--labels", graph}})
+            VERIFY_CONTAINS(runCli(words).errors, "choose another name");
+        QCOMPARE(runCli({"convert", a, a, "--edits", script}).exit, 0);
+        QCOMPARE(runCli({"solve", a, "--rhs", b, "-o", b}).exit, 0);
+        VERIFY_CONTAINS(contentsOf(b), "0.4");
+    }
+
     static void aPinnedFormatIsUsedOrRefused() {
         QCOMPARE(runCli({"solve", "gallery:jump3d,8", "--format", "sliced", "--json"}).objects()[0]["format"],
                  "sliced");

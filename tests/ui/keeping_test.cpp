@@ -40,10 +40,14 @@ Dialog& awaited() {
     return *dialog;
 }
 
-void saveMatrixAs(Person& person, const std::string& path) {
-    Person::press(QKeySequence("Ctrl+Shift+S"));
+void submitReplacing(const std::string& path) {
     dynamic_cast<QFileDialog&>(Person::dialog()).setOption(QFileDialog::DontConfirmOverwrite);
     Person::submit(QString::fromStdString(path));
+}
+
+void saveMatrixAs(Person& person, const std::string& path) {
+    Person::press(QKeySequence("Ctrl+Shift+S"));
+    submitReplacing(path);
     person.returnToWindow();
     Person::waitFor("the save", [&] {
         return person.find("banner").isVisible() ||
@@ -134,35 +138,74 @@ private slots:
         QCOMPARE(runCli({"solve", workspace}).exit, 0);
     }
 
-    static void aWorkspaceIsNotSavedUnaskedOnceItsSourceIsGone() {
-        const Scratch scratch;
-        const std::string source = scratch.path("a.mtx");
-        QCOMPARE(runCli({"convert", "gallery:poisson2d,5", source}).exit, 0);
-        Person person;
-        work(person, QString::fromStdString(source));
-        std::filesystem::remove(source);
-        Person::press(QKeySequence::Save);
-        Person::dialog();
-        Person::submit(QString::fromStdString(scratch.path("w.nonzero")));
-        VERIFY_CONTAINS(awaited<QMessageBox>().text(), "a.mtx is gone");
-        QVERIFY(person.document().modified() && !std::filesystem::exists(scratch.path("w.nonzero")));
+    static void aWorkspaceGetsCopiesOfFilesThatAreLost_data() {
+        QTest::addColumn<QByteArray>("source");
+        QTest::addColumn<QString>("lost");
+        const QByteArray stored =
+            "%%MatrixMarket matrix coordinate real general\n2 2 3\n1 1 2\n2 1 -1\n2 2 3\n";
+        QTest::newRow("the source") << stored << "a";
+        QTest::newRow("b") << stored << "b";
+        QTest::newRow("a formula")
+            << QByteArray("rows = 2\ncolumns = 2\nper_row = 1\ncolumn = i\nvalue = 2 + i\nrhs = 5 - i\n")
+            << "a";
+    }
+    static void aWorkspaceGetsCopiesOfFilesThatAreLost() {
+        QFETCH(const QByteArray, source);
+        QFETCH(const QString, lost);
+        for (const bool deleted : {true, false}) {
+            const Scratch scratch;
+            const std::string workspace = scratch.path("w.nonzero");
+            Person person;
+            person.openAndSettle(QString::fromStdString(scratch.write("a", source)));
+            person.document().apply(Edit::ofText(Verb::store, ""));
+            person.document().apply(Edit::ofCell(Verb::pin, 0, 0, 4));
+            person.document().chooseRightHandSide(QString::fromStdString(scratch.write("b", "7\n8\n")));
+            const std::string checksum = checksumOfSystem(*person.settle()->answer.system);
+            const auto steps = person.document().steps().size();
+            person.fillIn("Ctrl+S", QString::fromStdString(workspace));
+            Person::waitFor("the save", [&] { return !person.document().modified(); });
+
+            const std::string path = scratch.write(lost, "1\n2.5\n");
+            QVERIFY(!deleted || std::filesystem::remove(path));
+            QVERIFY(!person.window().close());
+            VERIFY_CONTAINS(awaited<QMessageBox>().text(), "w.nonzero needs " + QString::fromStdString(path));
+            Person::clickButton("Save…");
+            Person::waitFor("the offer", [] { return awaited<QMessageBox>().text().contains("Copies"); });
+            Person::clickButton("Save with copies");
+            Person::waitFor("the end", [&] { return !person.window().isVisible(); });
+            const OpenedWorkspace opened = openWorkspace(workspace);
+            QCOMPARE(checksumOfSystem(opened.last()), checksum);
+            QCOMPARE(opened.states.size(), steps);
+        }
     }
 
-    static void aMatrixThatIsSavedElsewhereBecomesTheSourceOnlyIfThatIsGone() {
-        for (const bool generated : {true, false}) {
-            const Scratch scratch;
-            const std::string source = generated ? "gallery:poisson2d,5" : scratch.path("a.mtx");
-            QCOMPARE(runCli({"convert", "gallery:poisson2d,5", scratch.path("a.mtx")}).exit, 0);
-            Person person;
-            const SnapshotPointer system = work(person, QString::fromStdString(source));
-            std::filesystem::remove(scratch.path("a.mtx"));
-            saveMatrixAs(person, scratch.path("b.mtx"));
-            person.fillIn("Ctrl+S", QString::fromStdString(scratch.path("w.nonzero")));
-            Person::waitFor("the save", [&] { return !person.document().modified(); });
-            const OpenedWorkspace opened = openWorkspace(scratch.path("w.nonzero"));
-            QCOMPARE(opened.workspace.source, generated ? source : scratch.path("b.mtx"));
-            QCOMPARE(checksumOfSystem(opened.last()), checksumOfSystem(*system));
-        }
+    static void copiesHoldAFilesOwnBAndNodes() {
+        const Scratch scratch;
+        const auto beam = gallery("beam3d,2");
+        const auto system = shared(withRightHandSide(*beam, "random"));
+        saveWorkspaceWithCopies({}, std::array{system}, scratch.path("w.nonzero"));
+        saveWorkspaceWithCopies({}, std::array{beam}, scratch.path("w.other"));
+        QCOMPARE(checksumOfSystem(openWorkspace(scratch.path("w.nonzero")).last()),
+                 checksumOfSystem(*system));
+    }
+
+    static void aWorkspaceAfterASaveOfAGeneratedMatrixHasItsSteps() {
+        const Scratch scratch;
+        Person person;
+        const SnapshotPointer system = work(person, "gallery:poisson2d,5");
+        saveMatrixAs(person, scratch.path("b.mtx"));
+        person.fillIn("Ctrl+S", QString::fromStdString(scratch.path("w.nonzero")));
+        Person::waitFor("the save", [&] { return !person.document().modified(); });
+        QCOMPARE(checksumOfSystem(openWorkspace(scratch.path("w.nonzero")).last()),
+                 checksumOfSystem(*system));
+
+        person.choose("rightHandSide", "ones");
+        person.settle();
+        QVERIFY(person.document().modified());
+        person.document().history().undo();
+        person.document().apply(Edit::ofCell(Verb::add, 3, 3, 1));
+        saveMatrixAs(person, scratch.path("c.mtx"));
+        QVERIFY(person.document().modified()); // no one file holds this A and b
     }
 
     static void aFileThatHoldsMoreThanTheMatrixIsNotSavedOver() {
@@ -174,6 +217,20 @@ private slots:
         saveMatrixAs(person, source);
         Person::waitFor("the refusal", [&] { return person.find("banner").isVisible(); });
         QVERIFY(person.document().modified() && contentsOf(source).startsWith("ann bob"));
+    }
+
+    static void theSolutionIsNotSavedOverTheSource() {
+        const Scratch scratch;
+        const std::string source = scratch.path("a.mtx");
+        QCOMPARE(runCli({"convert", "gallery:poisson2d,5", source}).exit, 0);
+        Person person;
+        person.openAndSettle(QString::fromStdString(source));
+        for (QAction* action : person.window().findChildren<QAction*>())
+            if (action->text() == "Save the so&lution…")
+                action->trigger();
+        submitReplacing(source);
+        Person::waitFor("the refusal", [&] { return person.find("banner").isVisible(); });
+        QCOMPARE(openSystem(source).snapshot.shape(), Shape(25, 25));
     }
 
     static void aSaveOverTheSourceLeavesBUnsavedAndTheScriptFitting() {
@@ -206,10 +263,6 @@ private slots:
         VERIFY_CONTAINS(refusalOf([] { openWorkspace(journalPath()); }),
                         "b.txt, which it reads, is not there");
         QVERIFY(openWorkspace(journalPath(), {.replayAnyway = true}).last().entry(0, 0) == Complex(5));
-        Person::press(QKeySequence("Ctrl+Shift+W"));
-        Person::dialog();
-        Person::submit(QString::fromStdString(scratch.path("w.nonzero")));
-        VERIFY_CONTAINS(awaited<QMessageBox>().text(), "b.txt is gone");
     }
 
     static void theJournalOutlivesASaveOverTheSource() {

@@ -65,7 +65,7 @@ Document::~Document() {
 
 bool Document::modified() const {
     return !settled() || loaded_.typed || holdsUnsavedDraft() ||
-           (snapshot_ && (!snapshot_->sharesMatrix(*saved_) || holdsUnsavedB()));
+           (snapshot_ && (!snapshot_->sharesMatrix(*saved_) || holdsUnsavedVectors()));
 }
 
 void Document::setDraft(const QString& text) {
@@ -73,9 +73,15 @@ void Document::setDraft(const QString& text) {
         emit modifiedChanged();
 }
 
-bool Document::holdsUnsavedB() const {
-    const RightHandSide& b = snapshot_->rightHandSide();
-    return b.name.ends_with(editedRightHandSide) && b.values != saved_->rightHandSide().values;
+bool Document::holdsEditedB() const {
+    return snapshot_->rightHandSide().name.ends_with(editedRightHandSide);
+}
+
+bool Document::holdsUnsavedVectors() const {
+    if (!savedWithB_)
+        return holdsEditedB();
+    return snapshot_->rightHandSide().values != saved_->rightHandSide().values ||
+           snapshot_->nodes() != saved_->nodes();
 }
 
 bool Document::edited(Index row, Index column) const {
@@ -90,6 +96,7 @@ void Document::replace(Loaded loaded) {
         draft_ = settings.contains(draftKey) ? QString::fromStdString(settings.at(draftKey)) : QString();
     savedDraft_.clear();
     wayBack_ = nullptr;
+    savedWithB_ = false;
     snapshot_ = saved_ = loaded_.snapshot;
     present_ = std::make_shared<Revision>(snapshot_, nullptr, nullptr);
     dragBase_.reset();
@@ -114,6 +121,15 @@ std::vector<Step> Document::steps() const {
             !command.changedNothing())
             steps.push_back(command.step());
     return steps;
+}
+
+std::vector<SnapshotPointer> Document::states() const {
+    std::vector states{loaded_.snapshot};
+    for (int k = 0; k < history_.index(); ++k)
+        if (const auto& command = dynamic_cast<const Command&>(*history_.command(k));
+            !command.changedNothing())
+            states.push_back(command.result());
+    return states;
 }
 
 std::vector<Step> Document::script() const {
@@ -176,20 +192,20 @@ bool Document::replay(const Loaded& loaded) {
 
 void Document::markSaved(const SnapshotPointer& saved, bool withB) {
     if (saved->related(*snapshot_)) {
-        saved_ = withB ? saved : sharedAndFreedAside(saved_->with(saved->source()));
+        savedWithB_ = withB || (savedWithB_ && saved->sharesMatrix(*saved_));
+        if (withB || !savedWithB_)
+            saved_ = saved;
         loaded_.typed = false;
         savedDraft_ = withB ? draft_ : savedDraft_;
     }
     emit modifiedChanged();
 }
 
-void Document::markSourceOverwritten(const QString& path, const SnapshotPointer& saved, std::string checksum,
-                                     Step wayBack) {
+void Document::markSourceOverwritten(const SnapshotPointer& saved, std::string checksum, Step wayBack) {
     wayBack_ = std::move(wayBack);
-    if (!saved->formula()) // whose file holds b
-        saved_ = sharedAndFreedAside(saved_->with(RightHandSide()));
+    savedWithB_ = false;
     savedDraft_.clear();
-    loaded_.source = QFileInfo(path).absoluteFilePath();
+    loaded_.overwritten = true;
     loaded_.options = {};
     loaded_.stamp = FileStamp::of(loaded_.source);
     loaded_.checksum = std::move(checksum);

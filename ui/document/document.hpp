@@ -23,13 +23,15 @@ public:
     [[nodiscard]] const Loaded& loaded() const { return loaded_; }
     [[nodiscard]] bool settled() const { return !present_ || present_->snapshot != nullptr; }
 
-    /// Whether A, or a b that was edited by hand, differs from what was last opened or saved.
+    /// Whether A, or a b that was edited by hand, differs from what was last opened or saved. Against a
+    /// workspace, any b and the nodes count.
     [[nodiscard]] bool modified() const;
 
     /// Whether this cell differs from the matrix as it was opened.
     [[nodiscard]] bool edited(Index row, Index column) const;
 
-    [[nodiscard]] bool holdsUnsavedB() const;
+    /// One that no rule or file gives.
+    [[nodiscard]] bool holdsEditedB() const;
 
     /// The text of a formula that has been typed, but not applied. It is unsaved work, which a workspace
     /// keeps.
@@ -60,7 +62,11 @@ public:
     /// The history up to now.
     [[nodiscard]] std::vector<Step> steps() const;
 
-    /// The same, after what makes a source that was saved over the matrix as it was opened, if that is known.
+    /// The system as it was opened, and after each of those steps. Only once settled().
+    [[nodiscard]] std::vector<SnapshotPointer> states() const;
+
+    /// The steps, after what makes a source that was saved over the matrix as it was opened, if that is
+    /// known.
     [[nodiscard]] std::vector<Step> script() const;
 
     /// What leads from the source, as it is on disk, to the present. Nothing if it was saved over, the way
@@ -70,10 +76,9 @@ public:
     /// A workspace holds b too, but a matrix file does not.
     void markSaved(const SnapshotPointer& saved, bool withB = false);
 
-    /// The source is now this file with this matrix, so that a replay must not repeat the edits, and no
-    /// earlier workspace holds b any more. `wayBack` makes it the matrix as it was opened; it may be null.
-    void markSourceOverwritten(const QString& path, const SnapshotPointer& saved, std::string checksum,
-                               Step wayBack);
+    /// The opened file now holds this matrix, so that a replay must not repeat the edits, and no earlier
+    /// workspace opens. `wayBack` makes it the matrix as it was opened; it may be null.
+    void markSourceOverwritten(const SnapshotPointer& saved, std::string checksum, Step wayBack);
 
     void setIndexBase(Index base);
 
@@ -101,6 +106,7 @@ private:
     void push(const Step& step, const RevisionPointer& base, int drag);
     void record(const Step& step, const RevisionPointer& base, RevisionPointer next, int drag);
     [[nodiscard]] std::optional<std::vector<Step>> stepsAfterSource() const;
+    [[nodiscard]] bool holdsUnsavedVectors() const;
     void catchUp();
     void resolveAside(const RevisionPointer& revision);
     void show(const SnapshotPointer& snapshot);
@@ -111,6 +117,7 @@ private:
     RevisionPointer present_;
     RevisionPointer dragBase_;
     int drags_ = 0;
+    bool savedWithB_ = false;
     bool pushing_ = false;
     QString draft_;
     QString savedDraft_;

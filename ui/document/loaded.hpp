@@ -18,8 +18,9 @@ struct Loaded {
     QString variable;
     QStringList variables; ///< all that the file holds
     std::string checksum;
-    Index base = 1;     ///< from which its file counts
-    bool typed = false; ///< a formula that is in no file
+    Index base = 1;           ///< from which its file counts
+    bool typed = false;       ///< a formula that is in no file
+    bool overwritten = false; ///< by a save of the matrix
 
     // Only if it came through a workspace.
     QString workspacePath;

@@ -39,6 +39,7 @@ public:
     }
 
     [[nodiscard]] const Step& step() const { return step_; }
+    [[nodiscard]] const SnapshotPointer& result() const { return after_->snapshot; }
 
     /// Also if it was refused.
     [[nodiscard]] bool changedNothing() const {

@@ -1,6 +1,7 @@
 #include "ui/window/files.hpp"
 
 #include "core/io/formats.hpp"
+#include "core/matrix/comparing.hpp"
 #include "core/matrix/gallery.hpp"
 #include "ui/window/dialogs.hpp"
 #include "ui/window/gallery_dialog.hpp"
@@ -30,13 +31,6 @@ QStringList openingFilters() {
 QString worded(const std::exception& error, const QString& source) {
     QString message = messageOf(error);
     return Journal::holds(source) ? message.replace(source, Files::tr("The unsaved work")) : message;
-}
-
-/// Whether every node that had a number still has it, so that an edit means the same nodes.
-bool keepsNumbers(const Labels& before, const Labels& after) {
-    if (!before || !after)
-        return before == after;
-    return std::ranges::mismatch(*before, *after).in1 == before->end();
 }
 
 } // namespace
@@ -157,18 +151,18 @@ void Files::refuse(const QString& message, const QString& source, const ReadOpti
 }
 
 void Files::take(const Loaded& loaded, const QString& warning) {
-    whenSafeToLeave(
-        [=, this] {
-            const bool named = !loaded.workspacePath.isEmpty() && !Journal::holds(loaded.workspacePath);
-            namedFile_ = named ? loaded.workspacePath : QString();
-            document_.replace(loaded);
-            noteOpened();
-            if (named)
-                noteSaved(loaded.workspacePath);
-            if (named && !loaded.sourceMoved)
-                document_.markSaved(document_.snapshot(), true);
-        },
-        warning);
+    whenSafeToLeave([=, this] { adopt(loaded); }, warning);
+}
+
+void Files::adopt(const Loaded& loaded) {
+    const bool named = !loaded.workspacePath.isEmpty() && !Journal::holds(loaded.workspacePath);
+    namedFile_ = named ? loaded.workspacePath : QString();
+    document_.replace(loaded);
+    noteOpened();
+    if (named)
+        noteSaved(loaded.workspacePath);
+    if (named && !loaded.sourceMoved)
+        document_.markSaved(document_.snapshot(), true);
 }
 
 void Files::noteOpened() {

@@ -42,6 +42,8 @@ public:
     void saveWorkspaceAs(const Then& then = {});
     void saveSolution();
 
+    [[nodiscard]] bool safeToLeave() const;
+
     /// Calls `then` once no save is running and no edit would be lost, or the person has agreed to lose them.
     void whenSafeToLeave(const Then& then, const QString& warning = {});
 
@@ -54,6 +56,8 @@ public:
     void askForFile(QFileDialog::AcceptMode mode, const QString& title, const QStringList& filters,
                     const QString& suggestion, const std::function<void(const QString&)>& use);
     void askForMatrix(const QString& title, const std::function<void(const QString&)>& use);
+
+    /// Refuses a file that the system was read from.
     void write(const QString& path, const std::function<void(const std::filesystem::path&, Progress&)>& work,
                const Then& then);
     [[nodiscard]] QString suggestedName(const QString& ending) const;
@@ -72,17 +76,34 @@ signals:
 private:
     void load(const QString& source, const ReadOptions& options, bool replay);
     void take(const Loaded& loaded, const QString& warning = {});
+    void adopt(const Loaded& loaded);
     void noteOpened();
     void refuse(const QString& message, const QString& source, const ReadOptions& options);
     void askToReadDifferently(const QString& source, const ReadOptions& options);
     void askForSource(const MissingSource& missing, const QString& workspace, const ReadOptions& options);
     void askWhatIsMeant(const Ambiguity& ambiguity, const ReadOptions& options,
                         const std::function<void(const ReadOptions&)>& retry);
-    void askAboutLostSource(const QString& path, const Then& then);
+    void offerCopies(const QString& path, const Then& then);
+    void saveWithCopies(const QString& path, const Then& then);
     void saveWorkspaceTo(const QString& path, const Then& then);
     void saveMatrixTo(const QString& path, const Then& then);
     void noteSaved(const QString& path);
     void saveTo(const QString& path, const Then& then);
+    bool refuses(const QString& path);
+
+    /// `work` says whether it wrote the file, and `then` is told.
+    void startWriting(const QString& path,
+                      const std::function<bool(const std::filesystem::path&, Progress&)>& work,
+                      const std::function<void(bool)>& then);
+
+    static QString workspaceFilter();
+    [[nodiscard]] Workspace withSettings(Workspace workspace) const;
+
+    /// The source and those that a step names, as they are now.
+    [[nodiscard]] QMap<QString, FileStamp> filesRead() const;
+
+    /// One that has changed since the named workspace was saved or opened; empty if none has.
+    [[nodiscard]] QString fileLostToWorkspace() const;
 
     const View& view_;
     Document& document_;
@@ -90,7 +111,8 @@ private:
     QWidget& window_;
     QString folder_;
     QString namedFile_;
-    FileStamp namedStamp_; ///< as it was last written or read
+    FileStamp namedStamp_;            ///< as it was last written or read
+    QMap<QString, FileStamp> needed_; ///< filesRead(), at that time
     FileWatch watch_;
     Background loader_;
     Background saver_;

@@ -1,4 +1,3 @@
-#include "core/io/edit_line.hpp"
 #include "core/io/save.hpp"
 #include "core/matrix/comparing.hpp"
 #include "ui/window/dialogs.hpp"
@@ -23,7 +22,7 @@ QStringList savingFilters() {
     return filters;
 }
 
-/// Null if it would take too many edits.
+/// Null if it would take too many edits, or if none can do it.
 Step wayBetween(const Snapshot& from, const Snapshot& to, Progress& progress) {
     if (from.formula() && from.related(to)) {
         std::vector<Edit> edits;
@@ -32,35 +31,15 @@ Step wayBetween(const Snapshot& from, const Snapshot& to, Progress& progress) {
                 edits.push_back(Edit::ofParameter(each.name, value));
         return sharedAndFreedAside(std::move(edits));
     }
+    if (from.complex() != to.complex())
+        return nullptr;
     Differences found = compareMatrices(from, to, progress);
     return found.cells <= Differences::mostEdits ? sharedAndFreedAside(std::move(found.edits)) : nullptr;
 }
 
-/// QFileInfo takes any two files that do not exist for the same.
-bool isSource(const QString& path, const Loaded& loaded) {
-    return loaded.stamp.exists() && QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(loaded.source);
-}
-
-/// What a saved matrix would lack of the opened file. Empty if nothing.
-QString restOfSource(const Loaded& loaded, const Snapshot& system) {
-    if (loaded.variables.size() > 1)
-        return Files::tr("other variables");
-    if (loaded.snapshot->labels())
-        return Files::tr("the names of the nodes");
-    return loaded.snapshot->rightHandSide().values && !system.formula() ? Files::tr("b") : QString();
-}
-
-/// A file that a step names, and that is not there. Empty if there is none.
-QString lostFileOf(std::span<const Step> steps) {
-    for (const Step& step : steps)
-        for (const Edit& edit : *step)
-            if (namesFile(edit) && !QFileInfo::exists(QFile::decodeName(edit.text.c_str())))
-                return QFile::decodeName(edit.text.c_str());
-    return {};
-}
-
-QString workspaceFilter() {
-    return Files::tr("Nonzero workspace (*%1)").arg(workspaceExtension);
+/// QFileInfo alone takes any two files that do not exist for the same.
+bool sameFile(const QString& path, const QString& other) {
+    return QFileInfo::exists(path) && QFileInfo(path) == QFileInfo(other);
 }
 
 } // namespace
@@ -68,7 +47,7 @@ QString workspaceFilter() {
 void Files::save(const Then& then) {
     if (!document_.snapshot() || (document_.holdsUnsavedDraft() && document_.snapshot()->formula()))
         return openFormula(document_.draft(), true, [=, this] { save(then); });
-    if ((document_.holdsUnsavedB() || document_.holdsUnsavedDraft()) &&
+    if ((document_.holdsEditedB() || document_.holdsUnsavedDraft()) &&
         !namedFile_.endsWith(workspaceExtension))
         return saveWorkspaceAs(then); // no matrix file would keep it
     if (namedFile_.isEmpty() || (namedFile_.endsWith(".formula") && !document_.snapshot()->formula()))
@@ -102,49 +81,33 @@ void Files::saveAs(const Then& then) {
 void Files::saveTo(const QString& path, const Then& then) {
     if (!document_.settled())
         return afterNextChange(document_.resolver(), this, [=, this] { saveTo(path, then); });
-    const Loaded& loaded = document_.loaded();
-    if (!path.endsWith(workspaceExtension))
-        return saveMatrixTo(path, then);
-    if (loaded.stamp.exists() && FileStamp::of(loaded.source) != loaded.stamp)
-        return askAboutLostSource(path, then);
-    const QString lost = lostFileOf(document_.steps());
-    if (lost.isEmpty())
-        return saveWorkspaceTo(path, then);
-    auto* const box = question(
-        window_, tr("%1 is gone. A workspace holds only its name, and would open without it.").arg(lost));
-    connect(
-        box->addButton(tr("&Save anyway"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
-        [=, this] { saveWorkspaceTo(path, then); }, Qt::QueuedConnection);
-    box->open();
+    path.endsWith(workspaceExtension) ? saveWorkspaceTo(path, then) : saveMatrixTo(path, then);
 }
 
-/// The file also takes the place of a source that is gone, so that the journal and workspaces have one again.
 void Files::saveMatrixTo(const QString& path, const Then& then) {
     const Loaded& loaded = document_.loaded();
     const SnapshotPointer system = document_.snapshot();
-    const QString rest = restOfSource(loaded, *system);
-    if (isSource(path, loaded) && !rest.isEmpty()) {
-        emit failed(
-            tr("%1 also holds %2, which saving over it would lose. Choose another name.").arg(path, rest));
+    const bool overSource = sameFile(path, loaded.source);
+    if (!overSource && refuses(path))
         return;
-    }
-    const bool sourceGone = loaded.stamp.exists() && !QFileInfo::exists(loaded.source);
-    const bool becomesSource = isSource(path, loaded) || (sourceGone && rest.isEmpty());
     const auto checksum = std::make_shared<std::string>();
     const auto wayBack = std::make_shared<Step>();
-    const auto work = [=, opened = loaded.snapshot](const std::filesystem::path& file, Progress& progress) {
-        if (becomesSource) {
+    const auto work = [=, opened = loaded.snapshot, variables = loaded.variables.size()](
+                          const std::filesystem::path& file, Progress& progress) {
+        if (overSource) {
+            requireOnlyMatrix(file, *opened, variables);
             *checksum = checksumOfMatrix(*system);
             *wayBack = wayBetween(*system, *opened, progress);
         }
         saveMatrix(*system, file, progress);
+        return true;
     };
-    write(path, work, [=, this] {
+    startWriting(path, work, [=, this](bool) {
         noteSaved(path);
-        if (becomesSource) {
-            document_.markSourceOverwritten(path, system, *checksum, *wayBack);
+        if (overSource) {
             watch_.watch(document_.loaded().source, namedStamp_);
             emit changeOverwritten();
+            document_.markSourceOverwritten(system, *checksum, *wayBack);
         }
         document_.markSaved(system);
         if (then)
@@ -155,61 +118,8 @@ void Files::saveMatrixTo(const QString& path, const Then& then) {
 void Files::noteSaved(const QString& path) {
     namedFile_ = path;
     namedStamp_ = FileStamp::of(path);
+    needed_ = filesRead();
     RecentFiles::remember(path);
-}
-
-std::optional<Workspace> Files::workspace() const {
-    auto workspace = document_.workspace();
-    if (workspace) {
-        workspace->solving = solver_.options();
-        workspace->view = view_.settings();
-        workspace->rankDamping = solver_.rankDamping();
-        if (!document_.draft().isEmpty())
-            workspace->view[Document::draftKey] = document_.draft().toStdString();
-    }
-    return workspace;
-}
-
-void Files::saveWorkspaceAs(const Then& then) {
-    askForFile(QFileDialog::AcceptSave, tr("Save the workspace"), {workspaceFilter()},
-               suggestedName(workspaceExtension), [=, this](const QString& path) {
-                   saveTo(path.endsWith(workspaceExtension) ? path : path + workspaceExtension, then);
-               });
-}
-
-void Files::askAboutLostSource(const QString& path, const Then& then) {
-    auto* const box =
-        question(window_, tr("%1 is gone or has changed. A workspace holds only the edits, and needs "
-                             "that matrix as it was opened.")
-                              .arg(document_.loaded().source));
-    QPushButton* const whole = box->addButton(tr("Save the &matrix…"), QMessageBox::AcceptRole);
-    box->setDefaultButton(whole);
-    connect(whole, &QPushButton::clicked, this, [=, this] { saveAs(then); }, Qt::QueuedConnection);
-    connect(
-        box->addButton(tr("Save only the &edits"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
-        [=, this] { saveWorkspaceTo(path, then); }, Qt::QueuedConnection);
-    box->open();
-}
-
-void Files::saveWorkspaceTo(const QString& path, const Then& then) {
-    const auto captured = workspace();
-    if (!captured) {
-        emit failed(tr("The source was saved over, and these edits no longer lead from it to here. Export "
-                       "the edit script, or save the matrix."));
-        return;
-    }
-    const auto work = [kept = *captured, system = document_.snapshot()](const std::filesystem::path& file,
-                                                                        Progress&) {
-        Workspace whole = kept;
-        whole.result = checksumOfSystem(*system);
-        saveWorkspace(whole, file);
-    };
-    write(path, work, [=, this, system = document_.snapshot()] {
-        noteSaved(path);
-        document_.markSaved(system, true);
-        if (then)
-            then();
-    });
 }
 
 void Files::saveSolution() {
@@ -228,15 +138,35 @@ void Files::saveSolution() {
                });
 }
 
+bool Files::refuses(const QString& path) {
+    const bool read =
+        std::ranges::any_of(filesRead().keys(), [&](const QString& each) { return sameFile(path, each); });
+    if (read)
+        emit failed(tr("This system was read from %1, and needs it. Choose another name.").arg(path));
+    return read;
+}
+
 void Files::write(const QString& path,
                   const std::function<void(const std::filesystem::path&, Progress&)>& work,
                   const Then& then) {
+    const auto always = [=](const std::filesystem::path& file, Progress& progress) {
+        work(file, progress);
+        return true;
+    };
+    if (!refuses(path))
+        startWriting(path, always, [=](bool) { then(); });
+}
+
+void Files::startWriting(const QString& path,
+                         const std::function<bool(const std::filesystem::path&, Progress&)>& work,
+                         const std::function<void(bool)>& then) {
     if (saver_.busy())
-        return afterNextChange(saver_, this, [=, this] { write(path, work, then); });
-    saver_.start([=](Progress& progress) { work(QFileInfo(path).filesystemFilePath(), progress); },
-                 [=, this](std::future<void> result) {
+        return afterNextChange(saver_, this, [=, this] { startWriting(path, work, then); });
+    saver_.start([=](Progress& progress) { return work(QFileInfo(path).filesystemFilePath(), progress); },
+                 [=, this](std::future<bool> result) {
+                     bool written = false;
                      try {
-                         result.get();
+                         written = result.get();
                      } catch (const Cancelled&) {
                          emit failed(tr("Saving was cancelled, and %1 is as it was.").arg(path));
                          return;
@@ -245,18 +175,26 @@ void Files::write(const QString& path,
                          return;
                      }
                      folder_ = QFileInfo(path).absolutePath();
-                     emit saved(path);
-                     then();
+                     if (written)
+                         emit saved(path);
+                     then(written);
                  });
+}
+
+bool Files::safeToLeave() const {
+    return !saver_.busy() && !document_.modified() && fileLostToWorkspace().isEmpty();
 }
 
 void Files::whenSafeToLeave(const Then& then, const QString& warning) {
     if (saver_.busy())
         return afterNextChange(saver_, this, [=, this] { whenSafeToLeave(then, warning); });
-    if (!document_.modified())
+    if (safeToLeave())
         return then();
-    auto* const box =
-        question(window_, tr("%1 has edits that are not saved. %2").arg(name(), warning).trimmed());
+    const QString risk =
+        document_.modified()
+            ? tr("%1 has edits that are not saved.").arg(name())
+            : tr("%1 needs %2, which is gone or has changed.").arg(name(), fileLostToWorkspace());
+    auto* const box = question(window_, (risk + " " + warning).trimmed());
     QPushButton* const keep = box->addButton(tr("&Save…"), QMessageBox::AcceptRole);
     box->setDefaultButton(keep);
     connect(

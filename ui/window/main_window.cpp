@@ -254,7 +254,7 @@ void MainWindow::dropEvent(QDropEvent* event) {
 
 void MainWindow::closeEvent(QCloseEvent* event) {
     block_->finishTyping();
-    event->setAccepted(mayClose_ || (!document_.modified() && !files_.saver().busy()));
+    event->setAccepted(mayClose_ || files_.safeToLeave());
     if (event->isAccepted()) {
         journal_.close();
         QSettings().setValue("geometry", saveGeometry());

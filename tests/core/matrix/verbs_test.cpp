@@ -122,6 +122,17 @@ private slots:
         QCOMPARE(bOf(applyStep(*systemOf(DenseMatrix::Identity(3, 3)), run)), (DenseVector{{5, {0, 2}, 0}}));
     }
 
+    static void graphsThatNumberTheirNodesDifferentlyAreNotCompared() {
+        const auto graph = [](std::vector<std::string> names) {
+            return Snapshot(gallery("poisson2d,2")->matrix(), {},
+                            std::make_shared<const std::vector<std::string>>(std::move(names)));
+        };
+        QCOMPARE(compareMatrices(graph({"a", "b", "c", "d"}), graph({"a", "b", "c", "d"})).cells, 0);
+        VERIFY_CONTAINS(
+            refusalOf([&] { compareMatrices(graph({"a", "b", "c", "d"}), graph({"b", "a", "c", "d"})); }),
+            "another order");
+    }
+
     static void theDifferenceTurnsOneMatrixIntoTheOther() {
         for (unsigned seed = 0; seed < 4; ++seed) {
             const auto from = systemOf(randomMatrix({150, 120}, 0.3, false, seed));
