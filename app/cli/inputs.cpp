@@ -2,6 +2,7 @@
 
 #include "app/cli/terminal.hpp"
 #include "core/base/stopwatch.hpp"
+#include "core/io/edit_line.hpp"
 #include "core/io/save.hpp"
 #include "core/io/workspace.hpp"
 
@@ -10,10 +11,15 @@
 namespace nonzero::cli {
 namespace {
 
+namespace fs = std::filesystem;
+
+/// Also if it is yet to be made, but not for a terminal or a pipe.
 bool sameFile(const std::string& path, const std::string& other) {
     std::error_code absent;
-    return !path.empty() && (path == other || std::filesystem::equivalent(path, other, absent)) &&
-           !std::filesystem::is_other(path, absent); // such as a terminal
+    if (path.empty() || other.empty() || fs::is_other(path, absent))
+        return false;
+    return fs::equivalent(path, other, absent) ||
+           fs::absolute(path).lexically_normal() == fs::absolute(other).lexically_normal();
 }
 
 /// A vector may take the place of another, as in a loop over time, but not of these.
@@ -40,6 +46,10 @@ Input readInput(const Arguments& arguments, bool savesMatrix) {
         const OpenedWorkspace replayed =
             openWorkspace(arguments.file, arguments.reading, ProgressLine().progress());
         requireSpared(arguments, replayed.workspace.source);
+        for (const Step& step : replayed.workspace.steps)
+            for (const Edit& edit : *step)
+                if (namesFile(edit))
+                    requireSpared(arguments, edit.text);
         solving = replayed.workspace.solving;
         rankDamping = replayed.workspace.rankDamping;
         return Opened{

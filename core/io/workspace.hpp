@@ -59,8 +59,8 @@ std::string describeWorkspace(const std::string& path);
 /// The source's path is kept relative to the workspace too, so that the two can move together.
 void saveWorkspace(const Workspace& workspace, const std::filesystem::path& path);
 
-/// The same, after writing the source and each file that a step names into a new folder beside it. `states`
-/// are the system as it was opened, and after each step.
+/// The same, after writing each file that a step names into a new folder beside it, and the source too if it
+/// names none. `states` are the system as it was opened, and after each step.
 void saveWorkspaceWithCopies(Workspace workspace, std::span<const SnapshotPointer> states,
                              const std::filesystem::path& path, Progress& progress = Progress::unwatched());
 

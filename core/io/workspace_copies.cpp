@@ -37,10 +37,6 @@ Dense contentsOf(const Edit& edit, const Snapshot& after) {
 void copyInto(const fs::path& folder, Workspace& workspace, std::span<const SnapshotPointer> states,
               Progress& progress) {
     const Snapshot& opened = *states.front();
-    workspace.source = folder / (opened.formula() ? "A.formula" : "A.mtx");
-    workspace.reading = {};
-    workspace.checksum = checksumOfMatrix(opened);
-    saveMatrix(opened, workspace.source, progress);
     int count = 0;
     const auto copied = [&](Verb verb, const Snapshot& after) {
         const auto name = std::format("{}-{}.mtx", verb == Verb::rhs ? "b" : "coordinates", ++count);
@@ -52,12 +48,18 @@ void copyInto(const fs::path& folder, Workspace& workspace, std::span<const Snap
     const auto add = [&](std::vector<Edit> edits) {
         steps.push_back(std::make_shared<const std::vector<Edit>>(std::move(edits)));
     };
-    if (!opened.formula() && opened.rightHandSide().values)
-        add({copied(Verb::rhs, opened)});
-    if (opened.nodes().coordinates)
-        add({copied(Verb::coordinates, opened)});
-    else if (opened.nodes().blockSize > 1)
-        add({Edit::ofBlockSize(opened.nodes().blockSize)});
+    if (workspace.source.empty()) {
+        workspace.source = folder / (opened.formula() ? "A.formula" : "A.mtx");
+        workspace.reading = {};
+        workspace.checksum = checksumOfMatrix(opened);
+        saveMatrix(opened, workspace.source, progress);
+        if (!opened.formula() && opened.rightHandSide().values)
+            add({copied(Verb::rhs, opened)});
+        if (opened.nodes().coordinates)
+            add({copied(Verb::coordinates, opened)});
+        else if (opened.nodes().blockSize > 1)
+            add({Edit::ofBlockSize(opened.nodes().blockSize)});
+    }
     for (std::size_t k = 0; k < workspace.steps.size(); ++k) {
         std::vector<Edit> edits = *workspace.steps[k];
         for (Edit& edit : edits)

@@ -168,7 +168,7 @@ private slots:
             const std::string path = scratch.write(lost, "1\n2.5\n");
             QVERIFY(!deleted || std::filesystem::remove(path));
             QVERIFY(!person.window().close());
-            VERIFY_CONTAINS(awaited<QMessageBox>().text(), "w.nonzero needs " + QString::fromStdString(path));
+            VERIFY_CONTAINS(awaited<QMessageBox>().text(), "workspace needs " + QString::fromStdString(path));
             Person::clickButton("Save…");
             Person::waitFor("the offer", [] { return awaited<QMessageBox>().text().contains("Copies"); });
             Person::clickButton("Save with copies");
@@ -176,6 +176,30 @@ private slots:
             const OpenedWorkspace opened = openWorkspace(workspace);
             QCOMPARE(checksumOfSystem(opened.last()), checksum);
             QCOMPARE(opened.states.size(), steps);
+            QCOMPARE(opened.workspace.source == scratch.path("a"), lost == "b");
+            const std::string copy = scratch.path("w-files/b-1.mtx");
+            VERIFY_CONTAINS(runCli({"solve", workspace, "-o", copy}).errors, "choose another name");
+        }
+    }
+
+    static void aWorkspaceIsStillGuardedAfterASaveOfTheMatrix() {
+        for (const char* name : {"a.mtx", "m.mtx"}) {
+            const Scratch scratch;
+            const std::string source = scratch.path("a.mtx");
+            QCOMPARE(runCli({"convert", "gallery:poisson2d,5", source}).exit, 0);
+            Person person;
+            person.openAndSettle(QString::fromStdString(source));
+            person.document().apply(Edit::ofCell(Verb::add, 0, 0, 1));
+            person.fillIn("Ctrl+Shift+W", QString::fromStdString(scratch.path("w.nonzero")));
+            Person::waitFor("the save", [&] { return !person.document().modified(); });
+            saveMatrixAs(person, scratch.path(name));
+            person.choose("rightHandSide", "random");
+            person.settle();
+            QVERIFY(!person.document().modified());
+            if (scratch.path(name) != source)
+                std::filesystem::remove(source);
+            QVERIFY(!person.window().close());
+            VERIFY_CONTAINS(awaited<QMessageBox>().text(), "workspace needs");
         }
     }
 

@@ -192,7 +192,7 @@ bool Document::replay(const Loaded& loaded) {
 
 void Document::markSaved(const SnapshotPointer& saved, bool withB) {
     if (saved->related(*snapshot_)) {
-        savedWithB_ = withB || (savedWithB_ && saved->sharesMatrix(*saved_));
+        savedWithB_ = withB || (savedWithB_ && saved->sharesMatrix(*saved_) && holdsEditedB());
         if (withB || !savedWithB_)
             saved_ = saved;
         loaded_.typed = false;

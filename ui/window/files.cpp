@@ -96,6 +96,7 @@ void Files::openCopy(const QString& source, const Then& then) {
                       try {
                           whenSafeToLeave([=, this, loaded = result.get()] {
                               namedFile_.clear();
+                              needed_.clear();
                               document_.replace(loaded);
                               watch_.watch(loaded.source, loaded.stamp);
                               document_.markSaved(document_.snapshot(), true);
@@ -159,8 +160,12 @@ void Files::adopt(const Loaded& loaded) {
     namedFile_ = named ? loaded.workspacePath : QString();
     document_.replace(loaded);
     noteOpened();
-    if (named)
+    needed_.clear();
+    if (named) {
         noteSaved(loaded.workspacePath);
+        needed_ = filesRead();
+        folder_ = QFileInfo(namedFile_).absolutePath();
+    }
     if (named && !loaded.sourceMoved)
         document_.markSaved(document_.snapshot(), true);
 }

@@ -96,13 +96,14 @@ private:
                       const std::function<bool(const std::filesystem::path&, Progress&)>& work,
                       const std::function<void(bool)>& then);
 
+    [[nodiscard]] bool sourceUntouched() const;
     static QString workspaceFilter();
     [[nodiscard]] Workspace withSettings(Workspace workspace) const;
 
     /// The source and those that a step names, as they are now.
     [[nodiscard]] QMap<QString, FileStamp> filesRead() const;
 
-    /// One that has changed since the named workspace was saved or opened; empty if none has.
+    /// One that has changed since a workspace was saved or opened; empty if none has.
     [[nodiscard]] QString fileLostToWorkspace() const;
 
     const View& view_;
@@ -112,7 +113,7 @@ private:
     QString folder_;
     QString namedFile_;
     FileStamp namedStamp_;            ///< as it was last written or read
-    QMap<QString, FileStamp> needed_; ///< filesRead(), at that time
+    QMap<QString, FileStamp> needed_; ///< filesRead(), when a workspace was last saved or opened
     FileWatch watch_;
     Background loader_;
     Background saver_;

@@ -118,7 +118,6 @@ void Files::saveMatrixTo(const QString& path, const Then& then) {
 void Files::noteSaved(const QString& path) {
     namedFile_ = path;
     namedStamp_ = FileStamp::of(path);
-    needed_ = filesRead();
     RecentFiles::remember(path);
 }
 
@@ -190,16 +189,19 @@ void Files::whenSafeToLeave(const Then& then, const QString& warning) {
         return afterNextChange(saver_, this, [=, this] { whenSafeToLeave(then, warning); });
     if (safeToLeave())
         return then();
+    const bool modified = document_.modified();
     const QString risk =
-        document_.modified()
+        modified
             ? tr("%1 has edits that are not saved.").arg(name())
-            : tr("%1 needs %2, which is gone or has changed.").arg(name(), fileLostToWorkspace());
+            : tr("The saved workspace needs %1, which is gone or has changed.").arg(fileLostToWorkspace());
     auto* const box = question(window_, (risk + " " + warning).trimmed());
     QPushButton* const keep = box->addButton(tr("&Save…"), QMessageBox::AcceptRole);
     box->setDefaultButton(keep);
-    connect(
-        keep, &QPushButton::clicked, this, [=, this] { save([=, this] { whenSafeToLeave(then); }); },
-        Qt::QueuedConnection);
+    const auto rescue = [=, this] {
+        const Then again = [=, this] { whenSafeToLeave(then); };
+        modified || namedFile_.endsWith(workspaceExtension) ? save(again) : saveWorkspaceAs(again);
+    };
+    connect(keep, &QPushButton::clicked, this, rescue, Qt::QueuedConnection);
     connect(box->addButton(tr("&Discard"), QMessageBox::DestructiveRole), &QPushButton::clicked, this, then,
             Qt::QueuedConnection);
     box->open();

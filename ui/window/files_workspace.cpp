@@ -13,6 +13,11 @@ QString Files::workspaceFilter() {
     return tr("Nonzero workspace (*%1)").arg(workspaceExtension);
 }
 
+bool Files::sourceUntouched() const {
+    const Loaded& loaded = document_.loaded();
+    return !loaded.overwritten && FileStamp::of(loaded.source) == loaded.stamp;
+}
+
 QMap<QString, FileStamp> Files::filesRead() const {
     QMap<QString, FileStamp> files;
     if (const Loaded& loaded = document_.loaded(); loaded.stamp.exists())
@@ -28,7 +33,7 @@ QMap<QString, FileStamp> Files::filesRead() const {
 
 QString Files::fileLostToWorkspace() const {
     for (const auto& [path, stamp] : needed_.asKeyValueRange())
-        if (namedFile_.endsWith(workspaceExtension) && FileStamp::of(path) != stamp)
+        if (FileStamp::of(path) != stamp)
             return path;
     return {};
 }
@@ -59,9 +64,7 @@ void Files::saveWorkspaceTo(const QString& path, const Then& then) {
     const auto captured = workspace();
     if (!captured)
         return offerCopies(path, then);
-    const Loaded& loaded = document_.loaded();
-    const bool doubtful =
-        loaded.overwritten || FileStamp::of(loaded.source) != loaded.stamp || captured->stepsNameFiles();
+    const bool doubtful = !sourceUntouched() || captured->stepsNameFiles();
     const SnapshotPointer system = document_.snapshot();
     const auto work = [=, kept = *captured](const std::filesystem::path& file, Progress& progress) {
         Workspace whole = kept;
@@ -79,6 +82,7 @@ void Files::saveWorkspaceTo(const QString& path, const Then& then) {
         if (!written)
             return offerCopies(path, then);
         noteSaved(path);
+        needed_ = filesRead();
         document_.markSaved(system, true);
         if (then)
             then();
@@ -86,14 +90,14 @@ void Files::saveWorkspaceTo(const QString& path, const Then& then) {
 }
 
 void Files::offerCopies(const QString& path, const Then& then) {
-    const QString names =
-        document_.snapshot()->labels() ? tr(" They have numbers for the nodes' names.") : "";
-    auto* const box = question(
-        window_,
-        tr("A workspace holds only the edits, and a file that they start from is gone or has changed: "
-           "%1. Copies of what was read can go into a new folder beside it.")
-                .arg(filesRead().keys().join(tr(" or "))) +
-            names);
+    const bool whole = !sourceUntouched();
+    QString text =
+        tr("%1 is gone or has changed, and a workspace holds only its name. Copies of what was read "
+           "can go into a new folder beside it.")
+            .arg(whole ? document_.loaded().source : tr("A file of b or of the coordinates"));
+    if (whole && document_.snapshot()->labels())
+        text += tr(" The copy has numbers in place of the nodes' names.");
+    auto* const box = question(window_, text);
     QPushButton* const copy = box->addButton(tr("Save with &copies"), QMessageBox::AcceptRole);
     box->setDefaultButton(copy);
     connect(
@@ -103,7 +107,9 @@ void Files::offerCopies(const QString& path, const Then& then) {
 
 /// The document goes on from the copies, so that the journal and later saves have them too.
 void Files::saveWithCopies(const QString& path, const Then& then) {
-    Workspace kept = withSettings({});
+    Workspace kept = withSettings(document_.workspace().value_or(Workspace()));
+    if (!sourceUntouched())
+        kept.source.clear();
     kept.steps = document_.steps();
     const auto reopened = std::make_shared<Loaded>();
     const auto work = [=, states = document_.states()](const std::filesystem::path& file,
