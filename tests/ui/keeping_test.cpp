@@ -1,79 +1,16 @@
-#include "core/io/edit_script.hpp"
 #include "core/matrix/comparing.hpp"
 #include "tests/support/command.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/suites.hpp"
-#include "tests/ui/person.hpp"
+#include "tests/ui/keeping.hpp"
 
-#include <QApplication>
-#include <QMenu>
 #include <QMessageBox>
-#include <QStandardPaths>
-
-#include <csignal>
-#include <format>
 
 namespace nonzero::test {
 namespace {
 
-/// Leaves a history with every kind of line in it.
-SnapshotPointer work(Person& person, const QString& source) {
-    person.openAndSettle(source);
-    person.choose("rightHandSide", "random");
-    person.choose("order", "AMD");
-    person.settle();
-    person.enter("rows", "3:12");
-    person.enter("factor", "1.7");
-    person.fillIn("Ctrl+3", "a * (1 + 1 / (i + j))");
-    person.fillIn("Ctrl+4", "0.1");
-    person.choose("method", "GMRES");
-    return person.settle()->answer.system;
-}
-
-template <class Dialog>
-Dialog& awaited() {
-    Dialog* dialog = nullptr;
-    Person::waitFor("the dialog", [&] {
-        return (dialog = qobject_cast<Dialog*>(QApplication::activeModalWidget())) != nullptr;
-    });
-    return *dialog;
-}
-
-void submitReplacing(const std::string& path) {
-    dynamic_cast<QFileDialog&>(Person::dialog()).setOption(QFileDialog::DontConfirmOverwrite);
-    Person::submit(QString::fromStdString(path));
-}
-
-void saveMatrixAs(Person& person, const std::string& path) {
-    Person::press(QKeySequence("Ctrl+Shift+S"));
-    submitReplacing(path);
-    person.returnToWindow();
-    Person::waitFor("the save", [&] {
-        return person.find("banner").isVisible() ||
-               person.window().windowTitle().startsWith(QFileInfo(path.c_str()).fileName());
-    });
-}
-
-std::string journalPath() {
-    const QDir journals(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation) + "/journals",
-                        "*.nonzero");
-    return journals.entryInfoList().at(0).filePath().toStdString();
-}
-
-void exportTo(Person& person, const QString& title, const std::string& path) {
-    auto& menu = person.find<QMenu>("exports");
-    emit menu.aboutToShow();
-    for (QAction* action : menu.actions())
-        if (action->isVisible() && action->text().remove('&').startsWith(title))
-            action->trigger();
-    Person::dialog();
-    Person::submit(QString::fromStdString(path));
-    person.returnToWindow();
-    Person::waitFor("the file", [&] { return std::filesystem::exists(path); });
-}
-
-/// Workspaces, the journal and exports.
+/// Workspaces.
 class KeepingTest : public QObject {
     Q_OBJECT
 
@@ -230,152 +167,6 @@ private slots:
         person.document().apply(Edit::ofCell(Verb::add, 3, 3, 1));
         saveMatrixAs(person, scratch.path("c.mtx"));
         QVERIFY(person.document().modified()); // no one file holds this A and b
-    }
-
-    static void aFileThatHoldsMoreThanTheMatrixIsNotSavedOver() {
-        const Scratch scratch;
-        const std::string source = scratch.write("g.edges", "ann bob\nbob cy\ncy ann\n");
-        Person person;
-        person.openAndSettle(QString::fromStdString(source));
-        person.document().apply(Edit::ofCell(Verb::set, 0, 0, 1));
-        saveMatrixAs(person, source);
-        Person::waitFor("the refusal", [&] { return person.find("banner").isVisible(); });
-        QVERIFY(person.document().modified() && contentsOf(source).startsWith("ann bob"));
-    }
-
-    static void theSolutionIsNotSavedOverTheSource() {
-        const Scratch scratch;
-        const std::string source = scratch.path("a.mtx");
-        QCOMPARE(runCli({"convert", "gallery:poisson2d,5", source}).exit, 0);
-        Person person;
-        person.openAndSettle(QString::fromStdString(source));
-        for (QAction* action : person.window().findChildren<QAction*>())
-            if (action->text() == "Save the so&lution…")
-                action->trigger();
-        submitReplacing(source);
-        Person::waitFor("the refusal", [&] { return person.find("banner").isVisible(); });
-        QCOMPARE(openSystem(source).snapshot.shape(), Shape(25, 25));
-    }
-
-    static void aSaveOverTheSourceLeavesBUnsavedAndTheScriptFitting() {
-        const Scratch scratch;
-        const std::string source = scratch.path("a.mtx");
-        QCOMPARE(runCli({"convert", "gallery:poisson2d,5", source}).exit, 0);
-        Person person;
-        const SnapshotPointer system = work(person, QString::fromStdString(source));
-        person.fillIn("Ctrl+S", QString::fromStdString(scratch.path("w.nonzero")));
-        Person::waitFor("the save", [&] { return !person.document().modified(); });
-        saveMatrixAs(person, source);
-        QVERIFY(person.document().modified());
-        exportTo(person, "Edit script", scratch.path("e.edits"));
-        const EditScript script(scratch.path("e.edits"), system->shape());
-        QCOMPARE(checksumOfSystem(script.applyAll(openSystem(source).snapshot)), checksumOfSystem(*system));
-    }
-
-    static void theJournalKnowsWhenTheFileOfBHasChanged() {
-        const Scratch scratch;
-        Person person;
-        person.openAndSettle("gallery:poisson2d,2");
-        person.document().chooseRightHandSide(QString::fromStdString(scratch.write("b.txt", "1\n2\n3\n4\n")));
-        person.document().apply(Edit::ofCell(Verb::add, 0, 0, 1));
-        person.settle();
-        Person::waitFor("the journal", [&] { return !person.window().journal().writing(); });
-        QCOMPARE(refusalOf([] { openWorkspace(journalPath()); }), "accepted");
-        std::ignore = scratch.write("b.txt", "1\n2\n3\n5\n");
-        VERIFY_CONTAINS(refusalOf([] { openWorkspace(journalPath()); }), "the file of b");
-        std::filesystem::remove(scratch.path("b.txt"));
-        VERIFY_CONTAINS(refusalOf([] { openWorkspace(journalPath()); }),
-                        "b.txt, which it reads, is not there");
-        QVERIFY(openWorkspace(journalPath(), {.replayAnyway = true}).last().entry(0, 0) == Complex(5));
-    }
-
-    static void theJournalOutlivesASaveOverTheSource() {
-        const Scratch scratch;
-        const std::string source = scratch.path("a.mtx");
-        QCOMPARE(runCli({"convert", "gallery:poisson2d,5", source}).exit, 0);
-        Person person;
-        work(person, QString::fromStdString(source));
-        saveMatrixAs(person, source);
-        Person::waitFor("the save", [&] { return person.document().history().isClean(); });
-        for (int undone = 0; undone < 3; ++undone, person.document().history().undo()) {
-            person.document().apply(Edit::ofCell(Verb::add, 3, 3, 1));
-            const SnapshotPointer system = person.settle()->answer.system;
-            Person::waitFor("the journal", [&] { return !person.window().journal().writing(); });
-            QCOMPARE(checksumOfSystem(openWorkspace(journalPath()).last()), checksumOfSystem(*system));
-            person.document().history().undo();
-        }
-    }
-
-    /// Only as the child of the next test.
-    static void editAndDie() {
-        if (!qEnvironmentVariableIsSet("NONZERO_TEST_JOURNALS"))
-            QSKIP("it ends the process");
-        Person person;
-        work(person, "gallery:poisson2d,5");
-        Person::waitFor("the journal", [&] { return !person.window().journal().writing(); });
-        QCOMPARE(std::raise(SIGKILL), 0);
-    }
-
-    static void editsAreOfferedBackAfterAKill() {
-        QProcess child;
-        child.setEnvironment(QProcess::systemEnvironment()
-                             << "NONZERO_TEST_JOURNALS=" + qEnvironmentVariable("XDG_DATA_HOME"));
-        child.start(QCoreApplication::applicationFilePath(), {"KeepingTest", "editAndDie"});
-        QVERIFY(child.waitForFinished(60'000) && child.exitStatus() == QProcess::CrashExit);
-        std::string expected;
-        {
-            Person other;
-            expected = checksumOfSystem(*work(other, "gallery:poisson2d,5"));
-            QCOMPARE(ui::Journal::orphans().size(), 1); // a living window's is not offered
-        }
-        Person person;
-        person.window().offerRecovery();
-        Person::clickButton("Recover them");
-        person.returnToWindow();
-        QCOMPARE(checksumOfSystem(*person.settle()->answer.system), expected);
-        QVERIFY(person.document().modified());
-        QTRY_VERIFY(ui::Journal::orphans().isEmpty());
-    }
-
-    static void exportsHoldWhatIsShown() {
-        const Scratch scratch;
-        Person person;
-        const SnapshotPointer system = work(person, "gallery:poisson2d,5");
-        exportTo(person, "Edit script", scratch.path("e.edits"));
-        const Snapshot replayed =
-            EditScript(scratch.path("e.edits"), system->shape()).applyAll(*gallery("poisson2d,5"));
-        QVERIFY(identical(replayed.matrix(), system->matrix()));
-        QCOMPARE(checksumOfSystem(replayed), checksumOfSystem(*system));
-        exportTo(person, "For a cluster", scratch.path("c.sh"));
-        VERIFY_CONTAINS(contentsOf(scratch.path("c.sh")), R"(solve "$in/A.petsc" --rhs "$in/b.mtx")");
-
-        for (const QString title : {"Pattern", "Residual", "Solution", "Time"})
-            for (const auto& [type, mark] : {std::pair(".png", "PNG"),
-                                             {".svg", "<clipPath"},
-                                             {"-text.svg", "<text"},
-                                             {".pdf", "%PDF"},
-                                             {".csv", "\n"}}) {
-                const std::string path = scratch.path(title + type);
-                exportTo(person, title, path);
-                QVERIFY2(contentsOf(path).contains(mark), path.c_str());
-            }
-        QVERIFY(identical(openSystem(scratch.path("Pattern.csv")).snapshot.matrix(), system->matrix()));
-        VERIFY_CONTAINS(contentsOf(scratch.path("Time.csv")),
-                        "\nsolve," + QString::fromStdString(
-                                         std::format("{}", person.settle()->answer.report.solveSeconds)));
-        QCOMPARE(contentsOf(scratch.path("Solution.csv")).count('\n'), 26);
-    }
-
-    static void spyDrawsRowOneAtTheTop() {
-        const Scratch scratch;
-        const std::string file = scratch.write(
-            "a.mtx", "%%MatrixMarket matrix coordinate real general\n3001 6000 2\n1 6000 1\n3001 1 1e-30\n");
-        QCOMPARE(runCli({"spy", file, "-o", scratch.path("a.png")}).exit, 0);
-        const QImage image(QString::fromStdString(scratch.path("a.png")));
-        QCOMPARE(image.size(), QSize(1024, 512));
-        QCOMPARE_LE(image.pixelColor(1023, 0).red(), 255 - 48);
-        QCOMPARE_LE(image.pixelColor(0, 511).red(), 255 - 48);
-        QCOMPARE(image.pixelColor(0, 0), QColor(Qt::white));
     }
 };
 

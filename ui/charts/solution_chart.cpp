@@ -83,6 +83,7 @@ void SolutionChart::rebuild() {
                       : shown.indexName));
     yAxis->setLabel(shown.name);
     xAxis->setTickLabels(shown.values != nullptr);
+    yAxis->setTickLabels(shown.values != nullptr);
     if (!shown.values)
         return;
     const double size = shown.values->shape.rows;

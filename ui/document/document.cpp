@@ -38,6 +38,15 @@ SnapshotPointer after(const SnapshotPointer& base, const Step& step, const ReadO
     return same ? base : sharedAndFreedAside(std::move(result));
 }
 
+std::vector<const Command*> commandsInEffect(const QUndoStack& history) {
+    std::vector<const Command*> commands;
+    for (int k = 0; k < history.index(); ++k)
+        if (const auto& command = dynamic_cast<const Command&>(*history.command(k));
+            !command.changedNothing())
+            commands.push_back(&command);
+    return commands;
+}
+
 bool takesBFromA(const Edit& edit) {
     return edit.verb == Verb::pin || edit.verb == Verb::equilibrate || edit.text == "row-sums";
 }
@@ -116,19 +125,13 @@ void Document::replace(Loaded loaded) {
 
 std::vector<Step> Document::steps() const {
     std::vector<Step> steps;
-    for (int k = 0; k < history_.index(); ++k)
-        if (const auto& command = dynamic_cast<const Command&>(*history_.command(k));
-            !command.changedNothing())
-            steps.push_back(command.step());
+    std::ranges::transform(commandsInEffect(history_), std::back_inserter(steps), &Command::step);
     return steps;
 }
 
 std::vector<SnapshotPointer> Document::states() const {
     std::vector states{loaded_.snapshot};
-    for (int k = 0; k < history_.index(); ++k)
-        if (const auto& command = dynamic_cast<const Command&>(*history_.command(k));
-            !command.changedNothing())
-            states.push_back(command.result());
+    std::ranges::transform(commandsInEffect(history_), std::back_inserter(states), &Command::result);
     return states;
 }
 
