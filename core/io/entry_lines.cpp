@@ -28,8 +28,7 @@ public:
     std::pair<Triplets<S>, Reach> parse(const Piece& piece) {
         batch_ = {Array<Index>(piece.lines), Array<Index>(piece.lines), Array<S>(valued_ ? piece.lines : 0)};
         const int numbers = isComplex<S> ? 2 : static_cast<int>(valued_);
-        const bool plain = numbering_.names == nullptr &&
-                           syntax_.dialect.separator != syntax_.dialect.decimalMark && syntax_.row == 0 &&
+        const bool plain = syntax_.dialect.separator != syntax_.dialect.decimalMark && syntax_.row == 0 &&
                            syntax_.column == 1 && syntax_.width == 2 + numbers &&
                            (!valued_ || syntax_.real == 2) && (!isComplex<S> || syntax_.imaginary == 3);
         const char* next = piece.text.data();
@@ -37,7 +36,7 @@ public:
         for (std::size_t line = piece.firstLine; next != end; ++line) {
             if (plain) {
                 const std::size_t before = size_;
-                next = scanLines(next, end);
+                next = numbering_.names == nullptr ? scanLines(next, end) : scanNamedLines(next, end, line);
                 line += size_ - before;
             }
             if (next == end)
@@ -57,21 +56,35 @@ public:
     }
 
 private:
+    [[gnu::always_inline]] static bool separated(const char*& next, char separator) {
+        if (*next != separator && (separator != ' ' || *next != '\t'))
+            return false;
+        ++next;
+        while (*next == ' ')
+            ++next;
+        return true;
+    }
+
+    /// What follows the ids of entry `k`, up to the line's end.
+    [[gnu::always_inline]] bool scanValue(const char*& next, const char* end, Dialect dialect,
+                                          std::size_t k) {
+        const auto number = [&](double& value) {
+            return separated(next, dialect.separator) && scanNumber(next, end, value, dialect.decimalMark);
+        };
+        if constexpr (isComplex<S>) {
+            if (!number(batch_.values[k].re) || !number(batch_.values[k].im))
+                return false;
+        } else if (valued_ && !number(batch_.values[k])) {
+            return false;
+        }
+        if (*next != '\n')
+            skipBlanks(next);
+        return *next == '\n';
+    }
+
     /// Takes lines until one is unusual, and returns its start.
     [[gnu::flatten, gnu::noinline]] const char* scanLines(const char* line, const char* end) {
-        const char separator = syntax_.dialect.separator;
-        const char mark = syntax_.dialect.decimalMark;
-        const auto separated = [separator](const char*& next) {
-            if (*next != separator && (separator != ' ' || *next != '\t'))
-                return false;
-            ++next;
-            while (*next == ' ')
-                ++next;
-            return true;
-        };
-        const auto number = [&](const char*& next, double& value) {
-            return separated(next) && scanNumber(next, end, value, mark);
-        };
+        const Dialect dialect = syntax_.dialect;
         const std::uint64_t rows = numbering_.extent(Axis::row);
         const std::uint64_t columns = numbering_.extent(Axis::column);
         const Index base = numbering_.base;
@@ -82,20 +95,12 @@ private:
             std::int64_t column = 0;
             while (*next == ' ')
                 ++next;
-            if (!scanDigits(next, row) || !separated(next) || !scanDigits(next, column))
+            if (!scanDigits(next, row) || !separated(next, dialect.separator) || !scanDigits(next, column) ||
+                !scanValue(next, end, dialect, size))
                 break;
-            if constexpr (isComplex<S>) {
-                if (!number(next, batch_.values[size].re) || !number(next, batch_.values[size].im))
-                    break;
-            } else if (valued_ && !number(next, batch_.values[size])) {
-                break;
-            }
-            if (*next != '\n')
-                skipBlanks(next);
             row -= base;
             column -= base;
-            if (*next != '\n' || static_cast<std::uint64_t>(row) >= rows ||
-                static_cast<std::uint64_t>(column) >= columns)
+            if (static_cast<std::uint64_t>(row) >= rows || static_cast<std::uint64_t>(column) >= columns)
                 break;
             batch_.rows[size] = static_cast<Index>(row);
             batch_.columns[size] = static_cast<Index>(column);
@@ -103,6 +108,22 @@ private:
         }
         size_ = size;
         reach_.add(reach);
+        return line;
+    }
+
+    /// The same for names, from the line of this number on.
+    [[gnu::noinline]] const char* scanNamedLines(const char* line, const char* end, std::size_t number) {
+        const Dialect dialect = syntax_.dialect;
+        Mentions& mentions = *numbering_.mentions;
+        for (const char* next = line; line != end; line = ++next, ++size_, ++number) {
+            std::string_view source;
+            std::string_view target;
+            if (!scanName(next, dialect.separator, source) || !separated(next, dialect.separator) ||
+                !scanName(next, dialect.separator, target) || !scanValue(next, end, dialect, size_))
+                break;
+            batch_.rows[size_] = static_cast<Index>(mentions.addSource(source, 2 * number));
+            batch_.columns[size_] = static_cast<Index>(mentions.add(target, 2 * number + 1));
+        }
         return line;
     }
 
@@ -177,8 +198,9 @@ private:
 
 template <class S>
 Entries readAs(const Text& text, const char* from, const EntrySyntax& syntax, const Numbering& numbering) {
-    return Entries::join(text.parsePieces(
-        from, [&](const Piece& piece) { return EntryParser<S>(text, syntax, numbering).parse(piece); }));
+    return parseEntries(text, from, numbering, [&](const Piece& piece, const Numbering& own) {
+        return EntryParser<S>(text, syntax, own).parse(piece);
+    });
 }
 
 /// Appends the numbers of one line at `to`, and moves both past them.

@@ -12,14 +12,27 @@ namespace {
 
 constexpr auto none = std::string_view::npos;
 
+/// Whether a closing comment or a dictionary starts at `k`, and not a part of a name such as C# or Flat #2.
+bool startsRemark(std::string_view line, std::size_t k) {
+    if (line[k] == '{')
+        return std::string_view(" \t,;|").find(line[k - 1]) != none;
+    if (!isBlank(line[k - 1]))
+        return false;
+    const auto words = splitWords(line.substr(0, k));
+    return k + 1 == line.size() || isBlank(line[k + 1]) || looksNumeric(words[0]) ||
+           (line[k - 1] == ' ' && words.size() > 1);
+}
+
 char separatorOf(std::string_view line, bool commaIsDecimal) {
     bool quoted = false;
     std::string bare; // what lies outside quotes
-    for (const char each :
-         trimmed(line.substr(0, std::min<std::size_t>(256, line.find_first_of("{#%", 1))))) {
+    for (const char each : trimmed(line.substr(0, 256))) {
         quoted = quoted != (each == '"');
         bare += quoted ? 'q' : each;
     }
+    for (std::size_t k = 1; (k = bare.find_first_of("{#%", k)) != none; ++k)
+        if (startsRemark(bare, k))
+            bare = std::string(trimmed(std::string_view(bare).substr(0, k)));
     for (const char each : {';', '|', '\t'})
         if (bare.find(each) != none && (each != '\t' || bare.find(",\t") == none))
             return each;

@@ -3,7 +3,6 @@
 #include "core/base/numbers.hpp"
 #include "core/base/parallel.hpp"
 #include "core/base/units.hpp"
-#include "core/io/node_names.hpp"
 
 #include <format>
 
@@ -70,7 +69,7 @@ std::int64_t Numbering::indexOf(std::string_view word, Axis axis, std::uint64_t 
     if (word.empty())
         throw InputError(std::format("the {} is missing", what));
     if (names != nullptr)
-        return names->numberOf(word, place);
+        return axis == Axis::row ? mentions->addSource(word, place) : mentions->add(word, place);
     const auto value = wholeNumber(word);
     if (!value)
         throw InputError(std::format("{} is not a {} number", quote(word), what));

@@ -1,14 +1,13 @@
 #pragma once
 
 #include "core/io/formats.hpp"
+#include "core/io/node_names.hpp"
 
 #include <limits>
 
 // How the ids in a text become rows and columns: from 0, from 1, or by name.
 
 namespace nonzero {
-
-class NodeNames;
 
 enum class Axis : std::uint8_t { row, column };
 
@@ -18,6 +17,7 @@ struct Numbering {
         std::nullopt; ///< without it an index may be of any size, and is stored cut short
     NodeNames* names = nullptr;
     std::optional<bool> hashNames = false; ///< empty if that has to be asked
+    Mentions* mentions = nullptr;          ///< with `names`, while parseEntries() is at a piece
 
     /// Whether `word`, which starts with a comment's mark where a name could stand, is a name.
     [[nodiscard]] bool takesAsName(std::string_view word, std::size_t line) const;
@@ -66,6 +66,21 @@ struct Entries {
         return {std::move(batches), reach};
     }
 };
+
+/// Calls parse(piece, numbering) on all cores, for the text from `from` on.
+template <class Parse>
+Entries parseEntries(const Text& text, const char* from, const Numbering& numbering, Parse parse) {
+    return Entries::join(text.parsePieces(from, [&](const Piece& piece) {
+        if (numbering.names == nullptr)
+            return parse(piece, numbering);
+        Mentions mentions(*numbering.names);
+        Numbering own = numbering;
+        own.mentions = &mentions;
+        auto parsed = parse(piece, own);
+        mentions.replaceStandIns(parsed.first.rows, parsed.first.columns);
+        return parsed;
+    }));
+}
 
 /// What a file says of its own size.
 struct Extent {

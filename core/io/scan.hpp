@@ -10,9 +10,9 @@
 #include <cstring>
 
 // The inner loops of the text readers. They take only the usual spellings, and only within a Piece, whose
-// last
-// '\n' stops them; a line that they do not take is parsed again by slower code, which can name the cause.
-// Digits are taken eight at a time and without branching on their number, which varies too much to predict.
+// last newline stops them. A line that they do not take is parsed again by slower code, which names the
+// cause. Digits are taken eight at a time and without branching on their number, which varies too much to
+// predict.
 
 namespace nonzero {
 
@@ -51,7 +51,7 @@ private:
     std::uint64_t bytes_ = 0;
 };
 
-/// One to ten digits.
+/// One to nineteen digits, below 2^63.
 [[gnu::always_inline]] inline bool scanDigits(const char*& next, std::int64_t& value) {
     const Octet octet(next);
     const int count = octet.leadingDigits();
@@ -59,9 +59,21 @@ private:
     next += count;
     if (count < 8)
         return count > 0;
-    for (int more = 0; more < 2 && isDigit(*next); ++more)
-        value = 10 * value + (*next++ - '0');
-    return !isDigit(*next);
+    auto wide = static_cast<std::uint64_t>(value);
+    for (int more = 0; more < 11 && isDigit(*next); ++more)
+        wide = 10 * wide + (*next++ - '0');
+    value = static_cast<std::int64_t>(wide);
+    return value >= 0 && !isDigit(*next);
+}
+
+/// A name without blanks, whose first byte could not open a comment, a quotation or an empty row.
+[[gnu::always_inline]] inline bool scanName(const char*& next, char separator, std::string_view& name) {
+    const char* const begin = next;
+    while (static_cast<unsigned char>(*next) > ' ' && *next != separator)
+        ++next;
+    name = {begin, next};
+    return next != begin && *begin != '#' && *begin != '%' && *begin != '"' && *begin != '{' &&
+           *begin != ',' && *begin != ';';
 }
 
 /// digits × 10^exponent

@@ -200,9 +200,9 @@ Reading read(Input& input) {
     const Layout layout = survey(input);
     const ParseEntries parse = [&](const Numbering& numbering) {
         const auto parseAs = [&]<class S>(S) {
-            return Entries::join(text.parsePieces(layout.body, [&](const Piece& piece) {
-                return ListParser<S>(layout, numbering, piece).parse(text, piece);
-            }));
+            return parseEntries(text, layout.body, numbering, [&](const Piece& piece, const Numbering& own) {
+                return ListParser<S>(layout, own, piece).parse(text, piece);
+            });
         };
         try {
             return parseAs(0.0);

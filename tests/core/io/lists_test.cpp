@@ -5,6 +5,7 @@
 #include "tests/support/suites.hpp"
 
 #include <format>
+#include <map>
 #include <random>
 
 namespace nonzero::test {
@@ -98,6 +99,11 @@ private slots:
         const Snapshot huge = openBytes("116374117927631468606 9\n9 20000000\n", {}, "a.edges").snapshot;
         QCOMPARE(*huge.labels(), (Names{"9", "20000000", "116374117927631468606"}));
         QCOMPARE(toEigen(huge), (DenseMatrix{{0, 1, 0}, {0, 0, 0}, {1, 0, 0}}));
+        const Names wide{"4294967297", "9223372036854775807", "9223372036854775808", "18446744073709551617"};
+        for (const std::string& id : wide)
+            QCOMPARE(
+                *openBytes(QByteArray::fromStdString("1 2\n2 " + id + "\n"), {}, "a.edges").snapshot.labels(),
+                (Names{"1", "2", id}));
         QCOMPARE(*openBytes("5000000: 7\n").snapshot.labels(), (Names{"7", "5000000"}));
         QCOMPARE(openBytes("1 2000000\n", {.labelled = false}).snapshot.shape().rows, 2'000'000);
 
@@ -109,6 +115,49 @@ private slots:
         for (int node = 0; node < nodes; ++node)
             QVERIFY((*named.labels())[node] == std::format("n{}", node) &&
                     named.entry(node, (node + 1) % nodes));
+    }
+
+    static void aCommentsMarkWithinANameHidesNoSeparator() {
+        for (const auto& [pattern, first, second] : std::vector<std::array<std::string, 3>>{
+                 {"{0},{1}\n{1},{0}\n{0},{0}\n", "C#", "F#"},
+                 {"{0},{1}\n{1},{0}\n{0},{0}\n", "w.org/a%20b", "w.org/c#d"},
+                 {"{0};{1}\n{1};{0}\n{0};{0}\n", "Flat #1", "Flat #2"},
+                 {"'{0}','{1}'\n'{1}','{0}'\n'{0}','{0}'\n", "Top flat #1", "Top flat #2"},
+                 {"{0}\t{1}\n{0}\t{0}\n{0}\t{1}\n", "New York", "#city"},
+                 {"{0} {1} #a, b\n{1} {0} # c; d\n{0} {0} #e|f\n", "ann", "bob"}}) {
+            const auto text =
+                QByteArray::fromStdString(std::vformat(pattern, std::make_format_args(first, second)));
+            QCOMPARE(*openBytes(QByteArray(text).replace('\'', '"')).snapshot.labels(),
+                     (Names{first, second}));
+        }
+    }
+
+    static void namesAreNumberedAsTheyFirstOccur() {
+        std::mt19937_64 random(7);
+        for (const char* separator : {" ", "\t", ", ", ";", "|"}) {
+            Names order;
+            std::map<std::string, Index> numbers;
+            std::map<std::pair<Index, Index>, double> weights;
+            QByteArray text;
+            const auto mention = [&](std::uint64_t node) {
+                const std::string name = std::format("{:é<{}}v{}#", "", node % 23, node);
+                const auto [known, fresh] = numbers.emplace(name, std::ssize(order));
+                if (fresh)
+                    order.push_back(name);
+                text += (random() % 50 == 0 ? '"' + name + '"' : name) + separator;
+                return known->second;
+            };
+            for (std::uint64_t line = 0; line < 50'000; ++line) { // several pieces
+                const Index source = mention(line / 4 * 7919 % 9000);
+                weights[{source, mention(random() % 20'000)}] += 3;
+                text += random() % 100 == 0 ? "3\r\n# a remark\n" : "3\n";
+            }
+            const Snapshot graph = openBytes(text).snapshot;
+            QVERIFY(*graph.labels() == order);
+            QCOMPARE(graph.entries(), std::ssize(weights));
+            for (const auto& [cell, weight] : weights)
+                QCOMPARE(graph.entry(cell.first, cell.second).value_or(Complex{}).re, weight);
+        }
     }
 
     static void aMetisGraphMustMatchItsHeader() {
