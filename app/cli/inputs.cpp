@@ -53,10 +53,10 @@ Input readInput(const Arguments& arguments, bool savesMatrix) {
         solving = replayed.workspace.solving;
         rankDamping = replayed.workspace.rankDamping;
         return Opened{
-            replayed.last(), "Workspace on " + replayed.workspace.source, {}, {}, replayed.source.base};
+            replayed.last(), "Workspace on " + replayed.workspace.source, {}, {}, replayed.source.base, {}};
     }();
     if (sameFile(arguments.output, arguments.file))
-        requireOnlyMatrix(arguments.file, opened.snapshot, opened.variables.size());
+        requireOnlyMatrix(arguments.file, opened.snapshot, opened.alsoHolds);
     const double seconds = watch.seconds();
     EditScript script = arguments.edits.empty()
                             ? EditScript()

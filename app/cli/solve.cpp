@@ -27,11 +27,9 @@ Exit solve(const Arguments& arguments) {
     const Input input = readInput(arguments);
     auto system = std::make_shared<const Snapshot>(completed(input.opened.snapshot, arguments));
     std::optional<Dense> x; // on the host: the first one, and then the last one
-    if (!arguments.start.empty()) {
-        x = openVectors(arguments.start, system->shape().columns, arguments.reading,
-                        ProgressLine().progress());
-        requireVector(*x, system->shape().columns, arguments.start);
-    }
+    if (!arguments.start.empty())
+        x = openVector(arguments.start, system->shape().columns, arguments.reading,
+                       ProgressLine().progress());
     if (!arguments.output.empty())
         requireWritable(arguments.output);
 

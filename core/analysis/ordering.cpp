@@ -1,5 +1,6 @@
 #include "core/analysis/ordering.hpp"
 
+#include "core/analysis/structure.hpp"
 #include "core/base/memory.hpp"
 #include "core/matrix/builder.hpp"
 #include "core/matrix/comparing.hpp"
@@ -100,20 +101,23 @@ std::vector<Index> symmetricOrder(Graph graph, Order order, const Progress& prog
     return indices;
 }
 
-void makeTriangular(Graph columns, Ordering& ordering) {
+/// `matches` give each row its column. Those that have none take the columns that are left.
+void makeTriangular(Graph columns, std::vector<Index> matches, Ordering& ordering) {
     const Index n = columns.size();
+    std::vector<bool> taken(n);
+    for (const Index column : matches)
+        if (column >= 0)
+            taken[column] = true;
+    for (Index next = 0; Index& column : matches)
+        for (; column < 0; ++next)
+            column = taken[next] ? column : next;
     std::vector<Index> rowOrder(n);
-    std::vector<Index> columnOrder(n);
     std::vector<Index> starts(n + 1);
-    std::vector<Index> scratch(std::size_t{5} * n);
-    double work = 0;
-    Index matched = 0;
-    ordering.blocks = btf_order(n, columns.offsets.data(), columns.links.data(), 0, &work, rowOrder.data(),
-                                columnOrder.data(), starts.data(), &matched, scratch.data());
-    for (Index& column : columnOrder)
-        column = BTF_UNFLIP(column);
+    std::vector<Index> scratch(std::size_t{4} * n);
+    ordering.blocks = btf_strongcomp(n, columns.offsets.data(), columns.links.data(), matches.data(),
+                                     rowOrder.data(), starts.data(), scratch.data());
     ordering.rows = Permutation(std::move(rowOrder));
-    ordering.columns = Permutation(std::move(columnOrder));
+    ordering.columns = Permutation(std::move(matches));
 }
 
 Index bandwidthOf(const Snapshot& system, const Ordering& ordering) {
@@ -144,7 +148,7 @@ OrderingPointer orderingOf(const Snapshot& system, Order order, Progress& progre
     ordering->bandwidthBefore = bandwidthOf(system, *ordering);
     Graph graph = graphOf(system, order != Order::triangular, progress);
     if (order == Order::triangular)
-        makeTriangular(std::move(graph), *ordering);
+        makeTriangular(std::move(graph), matchedColumns(system, progress), *ordering);
     else
         ordering->rows = ordering->columns = Permutation(symmetricOrder(std::move(graph), order, progress));
     progress.report("Ordering", 1);

@@ -15,7 +15,7 @@ using host::extremesOf;
 /// A factor of e entries in n columns takes at least e²/n multiplications.
 bool cheapToFactorise(const Snapshot& system) {
     if (!system.shape().square())
-        return system.entries() <= 1'000'000;
+        return system.entries() <= 1'000'000 && qrIsCheap(system, false);
     const double entries = guessFactorEntries(system);
     return entries <= 2e8 && entries * entries / system.shape().rows <= 5e9;
 }

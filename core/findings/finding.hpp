@@ -1,9 +1,9 @@
 #pragma once
 
 #include "core/analysis/facts.hpp"
+#include "core/analysis/structure.hpp"
 #include "core/findings/census.hpp"
 #include "core/findings/estimates.hpp"
-#include "core/findings/structure.hpp"
 #include "core/matrix/edit.hpp"
 
 namespace nonzero {

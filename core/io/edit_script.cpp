@@ -20,6 +20,22 @@ Edit seenFrom(const std::filesystem::path& script, Edit edit) {
     return edit;
 }
 
+Snapshot withValues(Snapshot system, std::span<const Edit> edits, Progress& progress) {
+    std::vector<Edit> ofA;
+    std::vector<Edit> ofB;
+    if (!std::ranges::all_of(edits, &Edit::changesOnlyA)) {
+        std::ranges::partition_copy(edits, std::back_inserter(ofA), std::back_inserter(ofB),
+                                    &Edit::changesOnlyA);
+        system = withBSet(system, ofB);
+        edits = ofA;
+    }
+    if (edits.empty())
+        return system;
+    AnyMatrix matrix = editableMatrix(system);
+    applyEdits(matrix, edits, progress);
+    return system.with(std::move(matrix));
+}
+
 } // namespace
 
 Snapshot applyStep(Snapshot system, std::span<const Edit> edits, const ReadOptions& options,
@@ -29,15 +45,17 @@ Snapshot applyStep(Snapshot system, std::span<const Edit> edits, const ReadOptio
         const auto runOf = [&](auto alike) {
             return edits.first(std::ranges::find_if_not(edits, alike) - edits.begin());
         };
-        const auto ofA = runOf(&Edit::changesOnlyA);
-        const auto ofB = runOf([](const Edit& each) { return each.verb == Verb::setB; });
+        // Values of A and of b are set apart from each other, unless b makes the system complex.
+        const auto values = runOf([&](const Edit& each) {
+            return each.changesOnlyA() ||
+                   (each.verb == Verb::setB && (each.operand.im == 0 || system.complex()));
+        });
+        const auto pins = runOf([](const Edit& each) { return each.verb == Verb::pin; });
         progress.check();
-        if (!ofB.empty()) {
-            system = withBSet(system, ofB);
-        } else if (!ofA.empty()) {
-            AnyMatrix matrix = editableMatrix(system);
-            applyEdits(matrix, ofA, progress);
-            system = system.with(std::move(matrix));
+        if (!values.empty()) {
+            system = withValues(system, values, progress);
+        } else if (!pins.empty()) {
+            system = withPins(system, pins, progress);
         } else if (edit.verb == Verb::rhs) {
             system = withRightHandSide(system, edit.text, options, progress);
         } else if (edit.verb == Verb::coordinates) {
@@ -48,7 +66,7 @@ Snapshot applyStep(Snapshot system, std::span<const Edit> edits, const ReadOptio
         } else {
             system = edited(system, edit, progress);
         }
-        edits = edits.subspan(std::max<std::size_t>(ofA.size() + ofB.size(), 1));
+        edits = edits.subspan(std::max<std::size_t>(values.size() + pins.size(), 1));
     }
     return system;
 }
@@ -109,13 +127,18 @@ Snapshot EditScript::applyStage(std::size_t stage, const Snapshot& before) const
     try {
         return applyStep(before, edits, options_);
     } catch (const InputError&) {
-        Snapshot system = before; // one by one, to find the line
-        for (std::size_t k = 0; k < edits.size(); ++k)
+        Snapshot system = before;
+        for (std::size_t first = 0, end = edits.size(); first < end;) { // by halves, to find the line
+            const std::size_t count = std::max<std::size_t>((end - first) / 2, 1);
             try {
-                system = applyStep(system, {&edits[k], 1}, options_);
+                system = applyStep(system, std::span(edits).subspan(first, count), options_);
+                first += count;
             } catch (const InputError& error) {
-                throw InputError(std::format("{}:{}: {}", name_, lines[k], error.what()));
+                if (count == 1)
+                    throw InputError(std::format("{}:{}: {}", name_, lines[first], error.what()));
+                end = first + count;
             }
+        }
         throw;
     }
 }

@@ -27,8 +27,12 @@ Opened openedFrom(Reading reading, Progress& progress) {
         reading.formula ? Snapshot::Entries(reading.formula) : takeMatrix(reading, progress);
     const RightHandSide b =
         reading.rightHandSide ? RightHandSide{ownRightHandSide, reading.rightHandSide} : RightHandSide{};
-    return {Snapshot(std::move(matrix), b, reading.labels), reading.format, reading.variable,
-            reading.variables, reading.base};
+    return {Snapshot(std::move(matrix), b, reading.labels),
+            reading.format,
+            reading.variable,
+            reading.variables,
+            reading.base,
+            reading.alsoHolds};
 }
 
 /// The other options speak of the matrix.
@@ -66,6 +70,12 @@ Dense toVectors(const std::string& path, Reading reading, Index length, Progress
     });
 }
 
+Dense toVector(const std::string& path, Reading reading, Index length, Progress& progress) {
+    if (reading.shape.rows == length) // before a matrix is spread out in vain
+        requireVector({reading.shape, {}}, length, path);
+    return toVectors(path, std::move(reading), length, progress);
+}
+
 } // namespace
 
 bool namesFile(std::string_view source) {
@@ -82,7 +92,7 @@ Opened openSystem(const std::string& source, const ReadOptions& options, Progres
             if (!options.variable.empty())
                 throw InputError("is one matrix with no name, so no variable can be chosen");
             return Opened{
-                generate(source.substr(galleryPrefix.size()), progress), "From the gallery", {}, {}};
+                generate(source.substr(galleryPrefix.size()), progress), "From the gallery", {}, {}, 1, {}};
         }
         return openedFrom(readFile(source, options, false, progress), progress);
     });
@@ -91,6 +101,10 @@ Opened openSystem(const std::string& source, const ReadOptions& options, Progres
 Dense openVectors(const std::string& path, Index length, const ReadOptions& options, Progress& progress) {
     // Of several vectors, the first may well be 1, 2, 3.
     return toVectors(path, readVectors(path, options, progress, Columns::value), length, progress);
+}
+
+Dense openVector(const std::string& path, Index length, const ReadOptions& options, Progress& progress) {
+    return toVector(path, readVectors(path, options, progress, Columns::value), length, progress);
 }
 
 Snapshot withRightHandSide(const Snapshot& system, const std::string& source, const ReadOptions& options,
@@ -102,7 +116,7 @@ Snapshot withRightHandSide(const Snapshot& system, const std::string& source, co
         if (reading.rightHandSide)
             return reading.rightHandSide;
         return std::make_shared<const Dense>(
-            toVectors(source, std::move(reading), system.shape().rows, progress));
+            toVector(source, std::move(reading), system.shape().rows, progress));
     };
     return withGivenB(system, {source, values()});
 }

@@ -13,6 +13,7 @@ struct Opened {
     std::string variable;               ///< the name of this matrix in its file, if it has one
     std::vector<std::string> variables; ///< of all that the file holds
     Index base = 1;                     ///< from which the file counts its rows
+    std::string alsoHolds;              ///< as in Reading
 };
 
 /// A source that begins so is itself the text of a formula.
@@ -28,6 +29,10 @@ Opened openSystem(const std::string& source, const ReadOptions& options = {},
 /// A file in any matrix format, as dense columns of `length` values. A single row counts as a column.
 Dense openVectors(const std::string& path, Index length, const ReadOptions& options = {},
                   Progress& progress = Progress::unwatched());
+
+/// The same for exactly one column.
+Dense openVector(const std::string& path, Index length, const ReadOptions& options = {},
+                 Progress& progress = Progress::unwatched());
 
 /// `source` is "ones", "random", "row-sums" or a file; of a file that holds a whole system, its b is taken.
 /// It goes through the pins and equilibration that the system has had.

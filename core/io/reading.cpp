@@ -23,6 +23,8 @@ std::int64_t countEntries(const Batches& batches) {
 
 void Reading::name(std::span<const Variable> all, std::size_t chosen) {
     variable = all[chosen].name;
+    if (all.size() > 1)
+        alsoHolds = "other variables";
     variables.clear();
     for (const Variable& each : all)
         variables.push_back(each.name);

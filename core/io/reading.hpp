@@ -122,7 +122,8 @@ struct Reading {
     Index base = 1;                          ///< from which the file counts, for messages
     std::string variable = {};               ///< the name of this matrix, if it has one
     std::vector<std::string> variables = {}; ///< of all in the file
-    ComputedPointer formula = nullptr;       ///< in place of `batches`
+    std::string alsoHolds = {}; ///< in words: what the file has beside this matrix, its b and its labels
+    ComputedPointer formula = nullptr; ///< in place of `batches`
 
     /// The line of an entry, by its place in `batches`, for formats that have lines. Valid while the text is.
     std::function<std::size_t(std::size_t)> lineOfEntry = nullptr;

@@ -53,8 +53,9 @@ void requireMatrixExtension(const std::filesystem::path& path) {
     formatFor(path);
 }
 
-void requireOnlyMatrix(const std::filesystem::path& path, const Snapshot& opened, std::size_t variables) {
-    for (const auto& [held, what] : {std::pair(variables > 1, "other variables"),
+void requireOnlyMatrix(const std::filesystem::path& path, const Snapshot& opened,
+                       const std::string& alsoHolds) {
+    for (const auto& [held, what] : {std::pair(!alsoHolds.empty(), alsoHolds.c_str()),
                                      {opened.labels() != nullptr, "the names of the nodes"},
                                      {opened.rightHandSide().values && !opened.formula(), "b"}})
         if (held)

@@ -25,9 +25,10 @@ void requireMatrixExtension(const std::filesystem::path& path);
 /// Throws InputError now if saving there would fail for want of a folder or of permission.
 void requireWritable(const std::filesystem::path& path);
 
-/// Throws InputError if the file at `path`, which gave `opened` and has so many variables, would lose more
+/// Throws InputError if the file at `path`, which gave `opened` and `alsoHolds` that, would lose more
 /// than its matrix to saveMatrix.
-void requireOnlyMatrix(const std::filesystem::path& path, const Snapshot& opened, std::size_t variables);
+void requireOnlyMatrix(const std::filesystem::path& path, const Snapshot& opened,
+                       const std::string& alsoHolds);
 
 /// A, in the format that the extension names.
 void saveMatrix(const Snapshot& system, const std::filesystem::path& path,

@@ -32,10 +32,13 @@ struct Workspace {
     [[nodiscard]] bool stepsNameFiles() const;
 };
 
+/// Which of a history's systems to keep. Each step that changes b has a copy of its own.
+enum class States : std::uint8_t { last, all };
+
 struct OpenedWorkspace {
     Workspace workspace;
     Opened source;
-    std::vector<Snapshot> states; ///< after each step
+    std::vector<Snapshot> states; ///< after each step, or after the last
     std::string checksum;         ///< of the source's matrix as it is now
 
     [[nodiscard]] const Snapshot& last() const { return states.empty() ? source.snapshot : states.back(); }
@@ -67,10 +70,10 @@ void saveWorkspaceWithCopies(Workspace workspace, std::span<const SnapshotPointe
 /// Reads the source and replays the steps. Throws InputError; MissingSource; an Ambiguity if the source, or a
 /// file that a step names, has changed, unless `options` say to replay anyway.
 OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& options = {},
-                              Progress& progress = Progress::unwatched());
+                              Progress& progress = Progress::unwatched(), States kept = States::last);
 
 /// The same for one that is in memory, and is or would be at `path`.
 OpenedWorkspace replayWorkspace(Workspace workspace, const std::string& path, const ReadOptions& options,
-                                Progress& progress);
+                                Progress& progress, States kept = States::last);
 
 } // namespace nonzero

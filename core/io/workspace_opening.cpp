@@ -88,12 +88,13 @@ Opened openSource(const Workspace& workspace, const std::string& path, bool loca
 
 } // namespace
 
-OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& options, Progress& progress) {
-    return replayWorkspace(naming(path, [&] { return readWorkspace(path); }), path, options, progress);
+OpenedWorkspace openWorkspace(const std::string& path, const ReadOptions& options, Progress& progress,
+                              States kept) {
+    return replayWorkspace(naming(path, [&] { return readWorkspace(path); }), path, options, progress, kept);
 }
 
 OpenedWorkspace replayWorkspace(Workspace workspace, const std::string& path, const ReadOptions& options,
-                                Progress& progress) {
+                                Progress& progress, States kept) {
     const bool located = !options.movedSource.empty();
     if (located)
         workspace.source = options.movedSource;
@@ -107,11 +108,14 @@ OpenedWorkspace replayWorkspace(Workspace workspace, const std::string& path, co
     if (!options.replayAnyway && !workspace.checksum.empty() && workspace.checksum != opened.checksum)
         refuseOtherMatrix(workspace, path, located);
     dropLostFiles(opened.workspace, path, options.replayAnyway);
-    for (const Step& step : opened.workspace.steps)
+    for (std::size_t k = 0; k < opened.workspace.steps.size(); ++k)
         try {
-            opened.states.push_back(applyStep(opened.last(), *step, workspace.reading, progress));
+            Snapshot next = applyStep(opened.last(), *opened.workspace.steps[k], workspace.reading, progress);
+            if (kept == States::last)
+                opened.states.clear();
+            opened.states.push_back(std::move(next));
         } catch (const InputError& error) {
-            throw InputError(std::format("{}: step {}: {}", path, opened.states.size() + 1, error.what()));
+            throw InputError(std::format("{}: step {}: {}", path, k + 1, error.what()));
         }
     if (differs(workspace.result, checksumOfSystem) || differs(workspace.vectors, checksumOfVectors))
         throw Ambiguity(

@@ -5,20 +5,26 @@
 
 #include <format>
 #include <mutex>
+#include <utility>
 
 namespace nonzero {
 namespace {
+
+template <class S>
+S checked(Complex value, Index row) {
+    const S typed = scalarCast<S>(value);
+    if (!isFinite(typed))
+        throw InputError(std::format("row {} of b would overflow", row + 1));
+    return typed;
+}
 
 template <class S, class ValueOf>
 Array<S> tabulated(Index rows, ValueOf valueOf) {
     requireMemory(rows * sizeof(S), "b");
     Array<S> b(rows);
     parallelRanges(b.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
-        for (std::size_t i = begin; i < end; ++i) {
-            b[i] = scalarCast<S>(valueOf(static_cast<Index>(i)));
-            if (!isFinite(b[i]))
-                throw InputError(std::format("row {} of b would overflow", i + 1));
-        }
+        for (auto i = static_cast<Index>(begin); std::cmp_less(i, end); ++i)
+            b[i] = checked<S>(valueOf(i), i);
     });
     return b;
 }
@@ -72,17 +78,84 @@ Snapshot withAdjustedB(const Snapshot& system, std::shared_ptr<const Dense> valu
                                      std::make_shared<const Adjustments>(std::move(done))});
 }
 
+/// The unknowns of a run of pins, each once, where it first came and with its last value.
+class PinRun {
+public:
+    std::vector<Adjustments::Pin> pins;
+
+    explicit PinRun(std::span<const Edit> edits) : hull_(edits[0].block.rows) {
+        for (const Edit& edit : edits)
+            hull_ = {std::min(hull_.begin, edit.block.rows.begin), std::max(hull_.end, edit.block.rows.end)};
+        turns_.assign(hull_.size(), -1);
+        for (const Edit& edit : edits) {
+            Index& turn = turns_[edit.block.rows.begin - hull_.begin];
+            if (turn < 0) {
+                turn = static_cast<Index>(pins.size());
+                pins.push_back({edit.block.rows.begin, 0, 0, nullptr});
+            }
+            pins[turn].value = edit.operand;
+        }
+    }
+
+    /// The unknown's place in `pins`, or -1.
+    [[nodiscard]] Index turnOf(Index unknown) const {
+        return hull_.contains(unknown) ? turns_[unknown - hull_.begin] : -1;
+    }
+    [[nodiscard]] bool complex() const {
+        return std::ranges::any_of(pins, [](const auto& pin) { return pin.value.im != 0; });
+    }
+
+    /// The entries of each pin's column, in the rows that are not pinned here.
+    template <class S>
+    std::vector<Adjustments::Column> columnsIn(const Matrix<S>& a, Progress& progress) const {
+        std::vector<Adjustments::Column> columns(pins.size());
+        std::mutex appending;
+        const auto search = [&](std::size_t index) {
+            const Page<S> page = a.page(index);
+            for (Index i = page.rows.begin; i < page.rows.end; ++i) {
+                const Row<S> row = page.row(i);
+                for (Index k = row.lowerBound(hull_.begin); k < row.size && row.columns[k] < hull_.end; ++k)
+                    if (const Index turn = turnOf(row.columns[k]); turn >= 0 && turnOf(i) < 0) {
+                        const std::scoped_lock lock(appending);
+                        columns[turn].emplace_back(i, row.value(k));
+                    }
+            }
+        };
+        parallelFor(a.pageCount(), 32, search, progress, "Editing");
+        return columns;
+    }
+
+    /// What zeroes their rows and columns, but for the diagonal.
+    [[nodiscard]] std::vector<Edit> clearing(Range all) const {
+        std::vector<Range> runs;
+        std::vector<Edit> edits(2);
+        for (const auto& pin : pins) {
+            runs.push_back({pin.unknown, pin.unknown + 1});
+            edits.push_back(Edit::ofCell(Verb::set, pin.unknown, pin.unknown, pin.diagonal));
+        }
+        const IndexList unknowns(std::move(runs));
+        edits[0] = {Verb::set, {all, hull_}, 0, false, {.columns = unknowns}};
+        edits[1] = {Verb::set, {hull_, all}, 0, false, {.rows = unknowns}};
+        return edits;
+    }
+
+private:
+    Range hull_;
+    std::vector<Index> turns_;
+};
+
 /// Rows are computed anew, since a difference would lose them under a large value. Only one that has been set
 /// by hand moves by the difference.
-Snapshot withPinsChanged(const Snapshot& system, Index k, Complex value) {
+Snapshot withPinsChanged(const Snapshot& system, const PinRun& run) {
     Adjustments done = adjustmentsOf(system);
-    if (std::ranges::count(done.pins, k, &Adjustments::Pin::unknown) == 0)
+    const auto again = [&](const Adjustments::Pin& pin) { return run.turnOf(pin.unknown) >= 0; };
+    if (std::ranges::none_of(done.pins, again))
         return system;
-    const bool complex = system.complex() || value.im != 0;
+    const bool complex = system.complex() || run.complex();
     const auto before = replayed(done, system.shape().rows, complex);
-    std::erase_if(done.pins, [&](const auto& pin) { return pin.unknown == k && pin.couplings->empty(); });
+    std::erase_if(done.pins, [&](const auto& pin) { return again(pin) && pin.couplings->empty(); });
     for (Adjustments::Pin& pin : done.pins)
-        pin.value = pin.unknown == k ? value : pin.value;
+        pin.value = again(pin) ? run.pins[run.turnOf(pin.unknown)].value : pin.value;
     const auto after = replayed(done, system.shape().rows, complex);
     const auto moved = [&](Index i, Complex b) {
         const Complex was = (*before)[i];
@@ -96,32 +169,35 @@ Snapshot withPinsChanged(const Snapshot& system, Index k, Complex value) {
 
 } // namespace
 
-Snapshot pinned(const Snapshot& system, Index k, Complex value, Progress& progress) {
-    const Snapshot ready = withPinsChanged(system, k, value);
+Snapshot withPins(const Snapshot& system, std::span<const Edit> edits, Progress& progress) {
+    const Index n = system.shape().rows;
+    for (const Edit& edit : edits)
+        requireFitting(edit, system.shape());
+    PinRun run(edits);
+    auto columns =
+        std::visit([&](const auto& a) { return run.columnsIn(a, progress); }, editableMatrix(system));
+    const Snapshot ready = withPinsChanged(system, run);
     Adjustments done = adjustmentsOf(ready);
-    const Complex stored = ready.entry(k, k).value_or(0);
-    const Complex diagonal = stored == Complex(0) ? 1 : stored;
-    const auto column = std::make_shared<Adjustments::Column>();
-    std::mutex appending;
-    auto b = mappedB(ready, value.im != 0, [&](Index i, Complex own) {
-        if (i == k)
-            return diagonal * value;
-        const auto coupling = ready.entry(i, k);
-        if (coupling && *coupling != Complex(0)) {
-            const std::scoped_lock lock(appending);
-            column->emplace_back(i, done.divisorOf(i) * *coupling);
+    auto values = vectorOf(ready.complex() || run.complex(), [&]<class S>(S) {
+        Array<S> b = copyOf<S>(ready.rightHandSide().values.get(), n);
+        for (std::size_t turn = 0; Adjustments::Pin& pin : run.pins) {
+            const Complex stored = ready.entry(pin.unknown, pin.unknown).value_or(0);
+            pin.diagonal = stored == Complex(0) ? 1 : stored;
+            b[pin.unknown] = checked<S>(pin.diagonal * pin.value, pin.unknown);
+            Adjustments::Column& column = columns[turn++];
+            for (auto& [i, coupling] : column) {
+                b[i] = checked<S>(b[i] - coupling * pin.value, i);
+                coupling = done.divisorOf(i) * coupling;
+            }
+            std::erase_if(column, [](const auto& entry) { return entry.second == Complex(0); });
+            done.pins.push_back({pin.unknown, pin.value, done.divisorOf(pin.unknown) * pin.diagonal,
+                                 std::make_shared<const Adjustments::Column>(std::move(column))});
         }
-        return coupling ? own - *coupling * value : own;
+        return b;
     });
-    done.pins.push_back({k, value, done.divisorOf(k) * diagonal, column});
-    const Snapshot moved = withAdjustedB(ready, std::move(b), std::move(done));
-    AnyMatrix matrix = editableMatrix(moved);
-    const Range all{0, system.shape().rows};
-    const Range one{k, k + 1};
-    applyEdits(matrix,
-               std::array{Edit{Verb::set, {all, one}}, Edit{Verb::set, {one, all}},
-                          Edit::ofCell(Verb::set, k, k, diagonal)},
-               progress);
+    const Snapshot moved = withAdjustedB(ready, std::move(values), std::move(done));
+    AnyMatrix matrix = moved.matrix();
+    applyEdits(matrix, run.clearing({0, n}), progress);
     return moved.with(std::move(matrix));
 }
 

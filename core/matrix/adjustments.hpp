@@ -25,9 +25,10 @@ struct Adjustments {
     [[nodiscard]] double divisorOf(Index row) const { return divisors ? (*divisors)[row] : 1; }
 };
 
-/// The unknown's column moves to b, and its equation becomes aₖₖxₖ = aₖₖ·value. Its couplings stay as stored
-/// zeros. If it is pinned already, its neighbours get the new value in place of the old.
-Snapshot pinned(const Snapshot& system, Index k, Complex value, Progress& progress);
+/// For a run of pins, which costs one pass over A. Each unknown's column moves to b, and its equation becomes
+/// aₖₖxₖ = aₖₖ·value. Its couplings stay as stored zeros. If it is pinned already, its neighbours get the new
+/// value in place of the old.
+Snapshot withPins(const Snapshot& system, std::span<const Edit> edits, Progress& progress);
 
 /// Divides each row, with its b, by a power of two. That changes no digit, so x stays exactly as it is.
 Snapshot equilibrated(const Snapshot& system, Progress& progress);

@@ -8,8 +8,10 @@
 namespace nonzero {
 namespace {
 
-bool isSimpleCell(const Edit& edit) {
-    return edit.creates && (edit.verb <= Verb::scale || edit.verb == Verb::remove) && edit.filter == Filter();
+bool takesSingleCells(const Edit& edit) {
+    return edit.verb == Verb::stamp ||
+           (edit.creates && (edit.verb <= Verb::scale || edit.verb == Verb::remove) &&
+            edit.filter == Filter());
 }
 
 /// A conductance between two nodes, as a circuit simulator enters it.
@@ -23,9 +25,20 @@ std::array<Edit, 4> cellsOfStamp(const Edit& stamp) {
 }
 
 template <class S>
+void applyToCells(Matrix<S>& matrix, std::span<const Edit> edits, Progress& progress) {
+    if (std::ranges::count(edits, Verb::stamp, &Edit::verb) == 0)
+        return editCells(matrix, edits, progress);
+    std::vector<Edit> cells;
+    for (const Edit& edit : edits)
+        if (edit.verb == Verb::stamp)
+            std::ranges::move(cellsOfStamp(edit), std::back_inserter(cells));
+        else
+            cells.push_back(edit);
+    editCells<S>(matrix, cells, progress);
+}
+
+template <class S>
 void applyOne(Matrix<S>& matrix, const Edit& edit, Progress& progress) {
-    if (edit.verb == Verb::stamp)
-        return editCells<S>(matrix, cellsOfStamp(edit), progress);
     if (edit.creates && edit.filter == Filter())
         editCells<S>(matrix, {&edit, 1}, progress);
     editBlock(matrix, edit, progress);
@@ -56,7 +69,7 @@ void requireFitting(const Edit& edit, Shape shape) {
 void applyEdits(AnyMatrix& matrix, std::span<const Edit> edits, Progress& progress) {
     while (!edits.empty()) {
         const auto cells =
-            static_cast<std::size_t>(std::ranges::find_if_not(edits, isSimpleCell) - edits.begin());
+            static_cast<std::size_t>(std::ranges::find_if_not(edits, takesSingleCells) - edits.begin());
         const auto now = edits.first(std::max<std::size_t>(cells, 1));
         for (const Edit& edit : now) {
             if (!edit.changesOnlyA())
@@ -70,7 +83,7 @@ void applyEdits(AnyMatrix& matrix, std::span<const Edit> edits, Progress& progre
         }
         std::visit(
             [&]<class S>(Matrix<S>& typed) {
-                cells > 0 ? editCells(typed, now, progress) : applyOne(typed, now[0], progress);
+                cells > 0 ? applyToCells(typed, now, progress) : applyOne(typed, now[0], progress);
             },
             matrix);
         edits = edits.subspan(now.size());
@@ -86,7 +99,7 @@ AnyMatrix editableMatrix(const Snapshot& system) {
 Snapshot edited(const Snapshot& snapshot, const Edit& edit, Progress& progress) {
     requireFitting(edit, snapshot.shape());
     if (edit.verb == Verb::pin)
-        return pinned(snapshot, edit.block.rows.begin, edit.operand, progress);
+        return withPins(snapshot, {&edit, 1}, progress);
     if (edit.verb == Verb::setB)
         return withBSet(snapshot, {&edit, 1});
     if (edit.verb == Verb::equilibrate)

@@ -86,6 +86,26 @@ private:
 
 } // namespace
 
+bool qrIsCheap(const Snapshot& system, bool damped) try {
+    const double affordable = std::max(2e9, 1000.0 * system.entries());
+    const auto [rows, columns] = system.shape();
+    const bool wide = columns > rows && !damped;
+    if (std::pow(wide ? rows : columns, 3) / 3 <= affordable)
+        return true;
+    Cholmod cholmod;
+    cholmod_common& common = *cholmod.common();
+    common.nmethods = 1;
+    common.method[0].ordering = CHOLMOD_COLAMD;
+    common.supernodal = CHOLMOD_SIMPLICIAL;
+    Cholmod::Sparse flat = cholmod.adjointOf(system); // F, where R has the pattern of the factor of F Fᴴ
+    if (wide)
+        flat = cholmod.adjointOf(*flat);
+    cholmod.own<Cholmod::Factor>(cholmod_l_analyze(flat.get(), &common));
+    return common.fl <= affordable;
+} catch (const FactorsTooLarge&) {
+    return false;
+}
+
 std::unique_ptr<Factors> factoriseQr(const Snapshot& system, std::unique_ptr<Factors> earlier) {
     constexpr double mostDenseWork = 2e9;
     const auto [rows, columns] = system.shape();

@@ -38,15 +38,17 @@ bool rulesOut(const Recipe& failed, Stop stop, Status status, const Recipe& othe
            (status == Status::unsuitable || (status == Status::stagnated && failed.hermitian()));
 }
 
-/// Of a small matrix, factors give the x that comes closest.
+/// Where QR is cheap, it is left to give the x that comes closest.
 bool provedInconsistent(Attempt& attempt) {
-    if (attempt.leastSquares() || attempt.facts.shape.rows < easilyFactorised)
+    if (attempt.leastSquares())
         return false;
-    const std::string proof =
-        whyInconsistent(*attempt.system.snapshot(), attempt.facts, attempt.options.rtol);
-    if (!proof.empty())
-        attempt.conclude(Status::singular, "The matrix is singular, and no x matches this b: " + proof + ".");
-    return !proof.empty();
+    const Snapshot& system = *attempt.system.snapshot();
+    const std::string proof = whyInconsistent(system, attempt.facts, attempt.options.rtol);
+    if (proof.empty() || (attempt.facts.shape.rows < easilyFactorised &&
+                          (!attempt.facts.resident || qrIsCheap(system, false))))
+        return false;
+    attempt.conclude(Status::singular, "The matrix is singular, and no x matches this b: " + proof + ".");
+    return true;
 }
 
 /// Returns the place of the last that was tried.
@@ -68,7 +70,8 @@ std::size_t tryInTurn(Attempt& attempt, std::span<const Recipe> candidates) {
 
 void tryCandidates(Attempt& attempt) {
     const SolveOptions& options = attempt.options;
-    const Precedent::Situation situation{options, candidatesFor(attempt.facts, options),
+    const Precedent::Situation situation{options,
+                                         candidatesFor(*attempt.system.snapshot(), attempt.facts, options),
                                          attempt.facts.diagonallyDominant()};
     const std::span candidates = situation.candidates;
     const Recipe first =
@@ -76,6 +79,12 @@ void tryCandidates(Attempt& attempt) {
     if (const std::string objection = objectionTo(first, attempt.facts, options); !objection.empty()) {
         attempt.begin(first.method, Preconditioning::none, rowOf(methods, first.method).title);
         return attempt.refuse(objection);
+    }
+
+    if (attempt.facts.rows.emptyRows > 0 && options.method == Method::automatic && attempt.excess() > 1) {
+        attempt.begin(first.method, Preconditioning::none, rowOf(methods, first.method).title);
+        if (provedInconsistent(attempt))
+            return;
     }
 
     Precedent& precedent = attempt.system.experience().precedent;

@@ -1,5 +1,7 @@
 #include "core/solve/strategy.hpp"
 
+#include "core/solve/direct.hpp"
+
 #include <format>
 
 namespace nonzero {
@@ -47,11 +49,15 @@ std::vector<Method> methodsFor(const Facts& facts, const SolveOptions& options, 
 
 } // namespace
 
-std::vector<Recipe> candidatesFor(const Facts& facts, const SolveOptions& options) {
+bool suitsQr(const Snapshot& system, const Facts& facts, const SolveOptions& options) {
+    return facts.resident && std::max(facts.shape.rows, facts.shape.columns) < easilyFactorised &&
+           qrIsCheap(system, options.damping > 0);
+}
+
+std::vector<Recipe> candidatesFor(const Snapshot& system, const Facts& facts, const SolveOptions& options) {
     const bool automatic = options.method == Method::automatic;
-    const bool small = facts.resident && std::max(facts.shape.rows, facts.shape.columns) < easilyFactorised;
     if (options.method == Method::direct ||
-        (automatic && (!facts.shape.square() || options.damping > 0) && small))
+        (automatic && (!facts.shape.square() || options.damping > 0) && suitsQr(system, facts, options)))
         return {}; // QR loses only as many digits as the condition demands
     if (options.method == Method::lsmr || (automatic && (!facts.shape.square() || options.damping > 0))) {
         const bool given = !automatic && options.preconditioning != Preconditioning::automatic;

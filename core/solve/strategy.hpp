@@ -7,12 +7,15 @@
 
 namespace nonzero {
 
-/// Below this many rows, factorising is never much work.
+/// Below this many rows, Cholesky and LU are seldom much work.
 inline constexpr Index easilyFactorised = 20'000;
+
+/// Whether QR can be the first thing to try.
+bool suitsQr(const Snapshot& system, const Facts& facts, const SolveOptions& options);
 
 /// The iterative methods to try, the most promising first. With a method given, they differ only in their
 /// preconditioner.
-std::vector<Recipe> candidatesFor(const Facts& facts, const SolveOptions& options);
+std::vector<Recipe> candidatesFor(const Snapshot& system, const Facts& facts, const SolveOptions& options);
 
 /// Why this method cannot solve such a system, as a sentence; empty if it can.
 std::string objectionTo(const Recipe& recipe, const Facts& facts, const SolveOptions& options);

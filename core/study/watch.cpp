@@ -10,10 +10,10 @@
 namespace nonzero {
 namespace {
 
-Recipe recipeFor(Facts facts, const SolveOptions& options) {
+Recipe recipeFor(const Snapshot& system, Facts facts, const SolveOptions& options) {
     facts.resident =
         facts.resident && facts.shape.square() && options.damping == 0; // so that LSMR comes before QR
-    const std::vector<Recipe> candidates = candidatesFor(facts, options);
+    const std::vector<Recipe> candidates = candidatesFor(system, facts, options);
     if (candidates.empty())
         throw InputError("a direct solve takes no steps, so choose an iterative method");
     if (const std::string objection = objectionTo(candidates[0], facts, options); !objection.empty())
@@ -50,7 +50,7 @@ public:
         engine_->update(snapshot_);
         ResidentSystem& system = engine_->resident();
         const Facts facts = system.prepare(options.damping);
-        recipe_ = recipeFor(facts, options);
+        recipe_ = recipeFor(*snapshot_, facts, options);
         findSolution(options, progress);
         system.forgetSolution();
         system.dropPreconditioner();

@@ -55,6 +55,36 @@ private slots:
         }
     }
 
+    static void recoveredWorkIsSavedToItsWorkspaceUnlessThatIsNewer() {
+        const Scratch scratch;
+        const std::string workspace = scratch.path("w.nonzero");
+        for (const bool newer : {false, true}) {
+            QString orphan;
+            {
+                Person person;
+                person.openAndSettle("gallery:poisson2d,3");
+                std::filesystem::remove(workspace);
+                person.fillIn("Ctrl+Shift+W", QString::fromStdString(workspace));
+                Person::waitFor("the save",
+                                [&] { return person.window().windowTitle().startsWith("w.nonzero"); });
+                person.document().apply(Edit::ofCell(Verb::add, 0, 0, 1));
+                Person::waitFor("the journal", [&] { return !person.window().journal().writing(); });
+                orphan = QFileInfo(journalPath().c_str()).dir().filePath("orphan.nonzero");
+                QVERIFY(QFile::copy(journalPath().c_str(), orphan));
+            }
+            if (newer)
+                std::filesystem::last_write_time(workspace,
+                                                 std::chrono::file_clock::now() + std::chrono::seconds(5));
+            Person person;
+            person.window().offerRecovery();
+            Person::clickButton("Recover them");
+            person.returnToWindow();
+            QVERIFY(person.settle()->answer.system->entry(0, 0) == Complex(5));
+            QCOMPARE(person.window().windowTitle().startsWith("w.nonzero"), !newer);
+            QTRY_VERIFY(!QFile::exists(orphan));
+        }
+    }
+
     /// Only as the child of the next test.
     static void editAndDie() {
         if (!qEnvironmentVariableIsSet("NONZERO_TEST_JOURNALS"))

@@ -112,7 +112,7 @@ private slots:
             Person::waitFor("the end", [&] { return !person.window().isVisible(); });
             const OpenedWorkspace opened = openWorkspace(workspace);
             QCOMPARE(checksumOfSystem(opened.last()), checksum);
-            QCOMPARE(opened.states.size(), steps);
+            QCOMPARE(opened.workspace.steps.size(), steps);
             QCOMPARE(opened.workspace.source == scratch.path("a"), lost == "b");
             const std::string copy = scratch.path("w-files/b-1.mtx");
             VERIFY_CONTAINS(runCli({"solve", workspace, "-o", copy}).errors, "choose another name");

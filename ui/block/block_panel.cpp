@@ -78,6 +78,8 @@ QTableView* BlockPanel::addSheet(const char* objectName, const QString& descript
         header->setSectionsClickable(false);
         header->setHighlightSections(false);
         header->setSectionResizeMode(QHeaderView::Fixed);
+        // With the table's own, it asks each cell of a marked row whether it can be marked.
+        header->setSelectionModel(new QItemSelectionModel(model, header));
     }
     table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 6);
     sheets_->addWidget(table);

@@ -7,6 +7,16 @@
 #include <format>
 
 namespace nonzero::ui {
+namespace {
+
+std::optional<Complex> pastedValue(const QString& word, Cell place) try {
+    return word.trimmed().isEmpty() ? std::nullopt : std::optional(typedNumber(word));
+} catch (const InputError& error) {
+    throw InputError(
+        std::format("pasted row {}, column {}: {}", place.row + 1, place.column + 1, error.what()));
+}
+
+} // namespace
 
 void SheetModel::requireFew(std::int64_t cells) {
     constexpr std::int64_t most = 100'000;
@@ -97,10 +107,7 @@ void SheetModel::paste(Block cells, const QString& text) {
             throw InputError("the pasted cells reach past the edge");
         for (int column = 0; column < words.size(); ++column) {
             const Cell cell{corner.row + row, corner.column + column};
-            const auto value = naming(std::format("pasted row {}, column {}", row + 1, column + 1), [&] {
-                return words[column].trimmed().isEmpty() ? std::nullopt
-                                                         : std::optional(typedNumber(words[column]));
-            });
+            const auto value = pastedValue(words[column], {row, column});
             const auto old = valueAt(cell);
             if (!editable(cell.column) && value != old)
                 throw InputError(std::format("the column {} cannot be changed",

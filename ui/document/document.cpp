@@ -113,9 +113,10 @@ void Document::replace(Loaded loaded) {
         const QScopedValueRollback whilePushing(pushing_, true);
         history_.clear();
     }
-    for (std::size_t k = 0; k < loaded_.states.size(); ++k)
+    recordMany(loaded_.states.size(), [this](std::size_t k) {
         record(loaded_.workspace.steps[k], present_,
                std::make_shared<Revision>(loaded_.states[k], nullptr, nullptr), 0);
+    });
     loaded_.states.clear();
     snapshot_ = present_->snapshot;
     emit replaced();
@@ -188,8 +189,10 @@ bool Document::replay(const Loaded& loaded) {
         const QScopedValueRollback whileReplacing(reloading_, true);
         replace(loaded);
     }
-    for (const Step& step : *kept)
-        push(step, present_, 0);
+    recordMany(kept->size(), [&](std::size_t k) {
+        record((*kept)[k], present_, std::make_shared<Revision>(nullptr, present_, (*kept)[k]), 0);
+    });
+    catchUp();
     return true;
 }
 
@@ -266,6 +269,16 @@ void Document::push(const Step& step, const RevisionPointer& base, int drag) {
 void Document::record(const Step& step, const RevisionPointer& base, RevisionPointer next, int drag) {
     const QScopedValueRollback whilePushing(pushing_, true);
     history_.push(new Command(textOf(*step), step, present_, base, std::move(next), drag));
+}
+
+/// A list of the history lays itself out at each step that it hears of, so it hears only of the last.
+void Document::recordMany(std::size_t count, const std::function<void(std::size_t)>& recordOne) {
+    QSignalBlocker silence(history_);
+    for (std::size_t k = 0; k < count; ++k) {
+        if (k + 1 == count)
+            silence.unblock();
+        recordOne(k);
+    }
 }
 
 void Document::catchUp() {

@@ -105,6 +105,7 @@ signals:
 private:
     void push(const Step& step, const RevisionPointer& base, int drag);
     void record(const Step& step, const RevisionPointer& base, RevisionPointer next, int drag);
+    void recordMany(std::size_t count, const std::function<void(std::size_t)>& recordOne);
     [[nodiscard]] std::optional<std::vector<Step>> stepsAfterSource() const;
     [[nodiscard]] bool holdsUnsavedVectors() const;
     void catchUp();

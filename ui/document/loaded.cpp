@@ -20,6 +20,7 @@ Loaded describe(const QString& source, const FileStamp& stamp, const Opened& ope
         loaded.symmetry = Mirror::equal;
     loaded.options = options;
     loaded.stamp = stamp;
+    loaded.alsoHolds = opened.alsoHolds;
     loaded.base = opened.base;
     loaded.variable = QString::fromStdString(opened.variable);
     for (const std::string& name : opened.variables)
@@ -38,7 +39,7 @@ Loaded Loaded::from(const QString& source, const ReadOptions& options, Progress&
         loaded.checksum = checksumOfMatrix(*loaded.snapshot);
         return loaded;
     }
-    const OpenedWorkspace opened = openWorkspace(path, options, progress);
+    const OpenedWorkspace opened = openWorkspace(path, options, progress, States::all);
     const QString inner = QFile::decodeName(opened.workspace.source.c_str());
     Loaded loaded = describe(inner, FileStamp::of(inner), opened.source, opened.workspace.reading, progress);
     loaded.checksum = opened.checksum;

@@ -17,6 +17,7 @@ struct Loaded {
     FileStamp stamp; ///< from before it was read
     QString variable;
     QStringList variables; ///< all that the file holds
+    std::string alsoHolds;
     std::string checksum;
     Index base = 1;           ///< from which its file counts
     bool typed = false;       ///< a formula that is in no file

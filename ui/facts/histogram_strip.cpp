@@ -36,10 +36,14 @@ void HistogramStrip::paintEvent(QPaintEvent* /*event*/) {
         left += step;
     }
     painter.setPen(colours().muted);
-    painter.drawText(rect(), Qt::AlignBottom | Qt::AlignLeft, labelOf(0));
-    painter.drawText(rect(), Qt::AlignBottom | Qt::AlignHCenter, title_);
+    QRect left;
+    QRect right;
+    painter.drawText(rect(), Qt::AlignBottom | Qt::AlignLeft, labelOf(0), &left);
     painter.drawText(rect(), Qt::AlignBottom | Qt::AlignRight,
-                     labelOf(counts.size() - (naming_ == Naming::range ? 1 : 0)));
+                     labelOf(counts.size() - (naming_ == Naming::range ? 1 : 0)), &right);
+    const QRect between = rect().adjusted(left.width() + 4, 0, -right.width() - 4, 0);
+    painter.drawText(between, Qt::AlignBottom | Qt::AlignHCenter,
+                     fontMetrics().elidedText(title_, Qt::ElideRight, between.width()));
 }
 
 void HistogramStrip::mouseMoveEvent(QMouseEvent* event) {

@@ -58,7 +58,6 @@ UpdateChart::UpdateChart() : Chart("updateTimes", tr("Update times"), 160) {
     xAxis->setScaleType(QCPAxis::stLogarithmic);
     yAxis->setScaleType(QCPAxis::stLogarithmic);
     xAxis->setLabel(tr("time to send an edit, by its entries"));
-    legend->setVisible(true);
     legend->setRowSpacing(-4);
     legend->setIconSize(18, 10);
     axisRect()->insetLayout()->take(legend);
@@ -86,6 +85,9 @@ void UpdateChart::rebuild() {
         line->setData(sizes.first(std::ssize(curve.seconds)), {curve.seconds.begin(), curve.seconds.end()},
                       true);
     }
+    legend->setVisible(graphCount() > 0);
+    xAxis->setRange(1, 1e6); // until there are curves
+    yAxis->setRange(1e-6, 1e-2);
     rescaleAxes();
     yAxis->setRange(yAxis->range().lower / 2, yAxis->range().upper * 3);
     if (comparison_.crossover)

@@ -158,6 +158,8 @@ void Files::take(const Loaded& loaded, const QString& warning) {
 void Files::adopt(const Loaded& loaded) {
     const bool named = !loaded.workspacePath.isEmpty() && !Journal::holds(loaded.workspacePath);
     namedFile_ = named ? loaded.workspacePath : QString();
+    if (Journal::holds(loaded.workspacePath))
+        recoverName(loaded);
     document_.replace(loaded);
     noteOpened();
     needed_.clear();

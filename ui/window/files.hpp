@@ -53,6 +53,9 @@ public:
     /// With the solver's and the view's settings.
     [[nodiscard]] std::optional<Workspace> workspace() const;
 
+    /// The same, with the name of the workspace that Save would write.
+    [[nodiscard]] std::optional<Workspace> forJournal() const;
+
     void askForFile(QFileDialog::AcceptMode mode, const QString& title, const QStringList& filters,
                     const QString& suggestion, const std::function<void(const QString&)>& use);
     void askForMatrix(const QString& title, const std::function<void(const QString&)>& use);
@@ -98,6 +101,7 @@ private:
 
     [[nodiscard]] bool sourceUntouched() const;
     static QString workspaceFilter();
+    void recoverName(const Loaded& journal);
     [[nodiscard]] Workspace withSettings(Workspace workspace) const;
 
     /// The source and those that a step names, as they are now.

@@ -92,10 +92,10 @@ void Files::saveMatrixTo(const QString& path, const Then& then) {
         return;
     const auto checksum = std::make_shared<std::string>();
     const auto wayBack = std::make_shared<Step>();
-    const auto work = [=, opened = loaded.snapshot, variables = loaded.variables.size()](
-                          const std::filesystem::path& file, Progress& progress) {
+    const auto work = [=, opened = loaded.snapshot,
+                       alsoHolds = loaded.alsoHolds](const std::filesystem::path& file, Progress& progress) {
         if (overSource) {
-            requireOnlyMatrix(file, *opened, variables);
+            requireOnlyMatrix(file, *opened, alsoHolds);
             *checksum = checksumOfMatrix(*system);
             *wayBack = wayBetween(*system, *opened, progress);
         }

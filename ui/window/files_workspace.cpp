@@ -8,6 +8,11 @@
 // Saving workspaces, which hold the names of other files and so are only as good as those.
 
 namespace nonzero::ui {
+namespace {
+
+constexpr const char* savedAsKey = "saved-as";
+
+} // namespace
 
 QString Files::workspaceFilter() {
     return tr("Nonzero workspace (*%1)").arg(workspaceExtension);
@@ -50,6 +55,23 @@ Workspace Files::withSettings(Workspace workspace) const {
 std::optional<Workspace> Files::workspace() const {
     const auto workspace = document_.workspace();
     return workspace ? std::optional(withSettings(*workspace)) : std::nullopt;
+}
+
+std::optional<Workspace> Files::forJournal() const {
+    auto kept = workspace();
+    if (kept && namedFile_.endsWith(workspaceExtension) && FileStamp::of(namedFile_) == namedStamp_)
+        kept->view[savedAsKey] = namedFile_.toStdString();
+    return kept;
+}
+
+/// Not if someone has saved there since, for then Save would replace their work.
+void Files::recoverName(const Loaded& journal) {
+    const auto key = journal.workspace.view.find(savedAsKey);
+    if (key == journal.workspace.view.end())
+        return;
+    if (const QFileInfo file(QString::fromStdString(key->second));
+        file.exists() && file.lastModified() <= QFileInfo(journal.workspacePath).lastModified())
+        noteSaved(file.filePath());
 }
 
 void Files::saveWorkspaceAs(const Then& then) {

@@ -29,7 +29,7 @@ namespace nonzero::ui {
 
 MainWindow::MainWindow(EngineFactory factory)
     : view_(document_), solver_(document_, std::move(factory)), examiner_(document_, solver_),
-      files_(view_, solver_, *this), journal_(document_, [this] { return files_.workspace(); }),
+      files_(view_, solver_, *this), journal_(document_, [this] { return files_.forJournal(); }),
       comparer_(view_), banner_(new Banner), pattern_(new PatternPanel(view_, solver_)),
       block_(new BlockPanel(view_, solver_)), solution_(new SolutionPanel(view_, solver_)),
       centre_(new QTabWidget),

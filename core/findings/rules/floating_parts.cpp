@@ -6,7 +6,7 @@
 namespace nonzero::rules {
 namespace {
 
-constexpr std::size_t mostPins = 50; // each costs a pass over the matrix
+constexpr std::size_t mostPins = 100'000; // each is a line of the history
 constexpr int exactDigits = 14;
 
 /// A component's row sums. A file with six digits leaves sums of both signs, where a weak leak to the ground,

@@ -64,6 +64,7 @@ public:
         } catch (const InputError&) {
             return; // the parent finds the same, and can ask
         }
+        sendInteger(roots_.size() == 1 && places_[chosen].path.empty() ? 1 : 0);
         sendArray(chosen);
         const std::string& name = variables_[chosen].name;
         for (std::size_t k = 0; k < variables_.size(); ++k)

@@ -142,6 +142,9 @@ public:
         return variables;
     }
 
+    /// Whether the chosen array is all that the file holds, of any type.
+    bool takeAlone() { return takeInteger() != 0; }
+
     Reading takeArray(const char* title) {
         const std::int64_t rows = takeInteger();
         const Shape shape = checkedShape(rows, takeInteger());
@@ -217,7 +220,10 @@ Reading read(Input& input) {
     const auto variables = import.takeVariables();
     const std::size_t chosen = chooseVariable(source.name(), variables, input.options.variable);
     constexpr std::array titles{"", "MATLAB, version 4", "MATLAB, version 5 to 7", "MATLAB, version 7.3"};
+    const bool alone = import.takeAlone();
     Reading reading = import.takeArray(titles[static_cast<std::size_t>(version)]);
+    if (!alone)
+        reading.alsoHolds = "other variables";
     reading.name(variables, chosen);
     if (!import.finished())
         reading.adoptRightHandSide([&] { return import.takeArray(""); }, "the variable b", source.name(),

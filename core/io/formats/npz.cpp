@@ -224,11 +224,13 @@ Reading read(Input& input) {
                 {prefix.empty() ? "A" : prefix.substr(0, prefix.find_last_not_of("_./") + 1), true});
         }
     }
+    std::size_t things = prefixes.size();
     for (const auto& [name, member] : members) {
         bool grouped = false;
         for (const std::string& prefix : prefixes)
             grouped = grouped || (name.starts_with(prefix) &&
                                   std::ranges::find(keys, name.substr(prefix.size())) != keys.end());
+        things += grouped || name == "_is_array" ? 0 : 1; // SciPy's note of the matrix's class
         const auto& shape = member.header.shape;
         if (!grouped && member.header.isMatrix())
             variables.push_back({name, false, shape.size() == 1 || shape[0] == 1 || shape[1] == 1});
@@ -243,6 +245,8 @@ Reading read(Input& input) {
                           ? Group(input.source, members, prefixes[chosen]).read(input.options.byColumns)
                           : dense(variables[chosen].name);
     reading.name(variables, chosen);
+    if (things > 1)
+        reading.alsoHolds = "other arrays";
     if (const auto b = members.find("b");
         reading.variable == "A" && b != members.end() && b->second.header.isMatrix())
         reading.adoptRightHandSide([&] { return dense("b"); }, "the array b", input.source.name(),

@@ -108,6 +108,8 @@ Reading read(Input& input) {
         reading.note("titles passed over");
     if (numbered)
         reading.note("first column passed over as an index");
+    if (titles > 0 || numbered)
+        reading.alsoHolds = "titles";
     return reading;
 }
 

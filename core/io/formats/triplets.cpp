@@ -46,6 +46,10 @@ public:
             reading.symmetry = Symmetry::symmetric;
         if (layout_.titled)
             reading.note("titles passed over");
+        if (const EntrySyntax& syntax = layout_.syntax;
+            syntax.width >
+            4 - std::ranges::count(std::array{syntax.real, syntax.imaginary}, EntrySyntax::absent))
+            reading.alsoHolds = "other columns";
         if (layout_.syntax.dialect.decimalMark == ',')
             reading.note("decimal commas");
         if (input_.options.hashNames != true)

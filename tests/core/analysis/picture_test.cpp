@@ -7,6 +7,8 @@
 #include "tests/support/reference.hpp"
 #include "tests/support/suites.hpp"
 
+#include <set>
+
 namespace nonzero::test {
 namespace {
 
@@ -92,6 +94,22 @@ private slots:
         forEachEntry(*system, [&](Index i, Index j, Complex) {
             QCOMPARE_LE(triangular->rows.placeOf(i), triangular->columns.placeOf(j));
         });
+    }
+
+    static void aStructurallySingularMatrixHasATriangularOrderToo() {
+        DenseMatrix upper = (randomMatrix({60, 60}, 0.05, false, 2) + 9 * DenseMatrix::Identity(60, 60))
+                                .triangularView<Eigen::Upper>();
+        upper.topRows(3).setZero();
+        const auto ordering = orderingOf(*systemOf(upper.rowwise().reverse()), Order::triangular);
+        std::set<Index> columns;
+        Index onDiagonal = 0;
+        for (Index place = 0; place < 60; ++place) {
+            const Index column = ordering->columns.indexAt(place);
+            columns.insert(column);
+            onDiagonal += upper(ordering->rows.indexAt(place), 59 - column) != 0.0 ? 1 : 0;
+        }
+        QCOMPARE(columns.size(), 60U);
+        QCOMPARE(onDiagonal, 57);
     }
 
     static void gridsAreToldFromTheirDiagonals() {

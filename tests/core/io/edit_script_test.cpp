@@ -60,6 +60,16 @@ private slots:
             }),
             "e.txt:2: entry (1, 1) would overflow");
     }
+
+    static void theFirstLineThatFailsIsNamedWhereverItIs() {
+        for (int before = 0; before < 12; ++before) {
+            const EditScript script = scriptOf(QByteArray("set-b 1 2\n").repeated(before) + "stamp 1 1 1\n" +
+                                               QByteArray("pin 2 1\nstamp 2 2 1\n").repeated(before % 4));
+            VERIFY_CONTAINS(
+                refusalOf([&] { std::ignore = script.applyAll(*systemOf(DenseMatrix::Identity(2, 2))); }),
+                QString("e.txt:%1: a conductance").arg(before + 1));
+        }
+    }
 };
 
 const bool added = addSuite<EditScriptTest>("EditScriptTest");

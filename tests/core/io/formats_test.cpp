@@ -165,6 +165,24 @@ private slots:
         QCOMPARE(matrixIn(sample("with b"), {.variable = "b"}), (DenseMatrix{{5}, {6}}));
     }
 
+    static void whatElseAFileHoldsIsKnown() {
+        const auto rest = [](const QByteArray& bytes) { return openBytes(bytes).alsoHolds; };
+        QCOMPARE(rest("row,column,value\n1,1,2\n2,2,3\n"), "");
+        QCOMPARE(rest("row,column,value,note\n1,1,2,wall\n2,2,3,door\n"), "other columns");
+        QCOMPARE(rest("p,q\n1.5,2.5\n0.5,3.5\n"), "titles");
+
+        const QByteArray text =
+            bytesOf<std::int32_t>({1, 1, 1, 0, 2}) + QByteArray("T\0", 2) + bytesOf<double>({65});
+        QCOMPARE(rest(sample("version 4")), "");
+        QCOMPARE(rest(sample("version 4") + text), "other variables");
+
+        Members arrays{{"A.npy", npyOf("<f8", "(1, 1)", bytesOf<double>({2}))}};
+        QCOMPARE(rest(sample("csr")), "");
+        QCOMPARE(rest(packed("zip", nullptr, arrays)), "");
+        arrays.emplace_back("units.npy", npyOf("|S2", "()", "kg"));
+        QCOMPARE(rest(packed("zip", nullptr, arrays)), "other arrays");
+    }
+
     static void binaryFilesNameWhatIsWrong() {
         const auto refusal = [](const QByteArray& bytes) { return refusalOf([&] { openBytes(bytes); }); };
         const auto petsc = [](std::initializer_list<std::int32_t> integers, double value) {

@@ -28,7 +28,7 @@ private slots:
         const std::string path = scratch.write("w", versionOne());
         QVERIFY(isWorkspace(path));
         const OpenedWorkspace opened = openWorkspace(path);
-        QCOMPARE(opened.states.size(), 2U);
+        QCOMPARE(opened.workspace.steps.size(), 2U);
         QVERIFY(opened.last().entry(48, 48) == Complex(6) && opened.last().entry(48, 49) == Complex(0));
         QVERIFY(opened.last().entry(50, 49) == Complex(-1.5));
         QCOMPARE(opened.workspace.view.at("rows"), "49:96");
@@ -43,7 +43,7 @@ private slots:
                 .replace("formula 49:96 49:96 a * 1.5 mirrored", "pin 7 1")
                 .replace("be025b6f81ccb7d7", "0980b769ba1b8e28");
         const OpenedWorkspace opened = openWorkspace(scratch.write("w", text));
-        QCOMPARE(opened.states.size(), 5U);
+        QCOMPARE(opened.workspace.steps.size(), 5U);
         saveWorkspace(opened.workspace, scratch.path("again"));
         VERIFY_CONTAINS(contentsOf(scratch.path("again")), R"("version": 2)");
         QCOMPARE(checksumOfSystem(openWorkspace(scratch.path("again")).last()), "0980b769ba1b8e28");

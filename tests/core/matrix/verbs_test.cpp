@@ -5,6 +5,9 @@
 #include "tests/support/reference.hpp"
 #include "tests/support/suites.hpp"
 
+#include <format>
+#include <random>
+
 namespace nonzero::test {
 namespace {
 
@@ -111,6 +114,44 @@ private slots:
                  bOf(after(*system, "rhs random")));
         QCOMPARE(bOf(afterAll(*system, {"pin 6 1", "rhs random", "pin 6 2"})),
                  bOf(afterAll(*system, {"rhs random", "pin 6 2"})));
+    }
+
+    /// The numbers are whole and few, so that no order of the sums rounds.
+    static void aRunOfLinesDoesWhatTheyDoOneByOne() {
+        std::mt19937 random(11);
+        const auto some = [&](int most) { return 1 + static_cast<int>(random() % most); };
+        for (int round = 0; round < 300; ++round) {
+            const auto start = systemOf((4 * randomMatrix({9, 9}, 0.4, false, round).real())
+                                            .array()
+                                            .round()
+                                            .matrix()
+                                            .cast<std::complex<double>>());
+            std::vector<Edit> edits;
+            Snapshot slowly = *start;
+            while (edits.size() < 24) {
+                const int kind = some(8);
+                for (int left = some(6); left > 0; --left) {
+                    const int i = some(9);
+                    const std::string value = std::to_string(some(7) - 4) + (some(60) == 1 ? "i" : "");
+                    const std::array lines{std::format("stamp {} {} {}", i, (i + some(8) - 1) % 9 + 1, value),
+                                           std::format("add {} {} {}", i, some(9), value),
+                                           std::format("set-b {} {}", i, value)};
+                    const std::string line = kind <= 4   ? std::format("pin {} {}", i, value)
+                                             : kind <= 7 ? lines[some(3) - 1]
+                                                         : "rhs ones";
+                    edits.push_back(parseEdit(line));
+                    slowly = after(slowly, line);
+                }
+            }
+            edits.push_back(parseEdit("rhs ones"));
+            const Snapshot atOnce = applyStep(*start, std::span(edits).first(edits.size() - 1));
+            QCOMPARE(toEigen(atOnce), toEigen(slowly));
+            QCOMPARE(atOnce.entries(), slowly.entries());
+            if (slowly.rightHandSide().adjustments) {
+                QCOMPARE(bOf(atOnce), bOf(slowly));
+                QCOMPARE(bOf(applyStep(*start, edits)), bOf(after(slowly, "rhs ones")));
+            }
+        }
     }
 
     static void aStampAddsAConductance() {

@@ -227,6 +227,34 @@ private slots:
         VERIFY_CONTAINS(notesOf(report), "row 78 is all zeros");
     }
 
+    void aLargeSystemWithAnEmptyRowTakesNoSteps() {
+        const Report report =
+            solve(shared(edited(*gallery("poisson2d,142"), {Verb::remove, {{5, 6}, {0, 142 * 142}}})), {});
+        QCOMPARE(statusOf(report), "singular");
+        QCOMPARE(report.iterations, 0);
+    }
+
+    void anIslandWhoseSourcesDoNotBalanceIsNamed() {
+        constexpr Index n = 142 * 142;
+        Snapshot system = *gallery("poisson2d,142");
+        for (const Edit& edit : {Edit{Verb::remove, {{8, 10}, {0, n}}}, Edit{Verb::remove, {{0, n}, {8, 10}}},
+                                 Edit::ofCell(Verb::stamp, 8, 9, 3)})
+            system = edited(system, edit);
+        const Report report = solve(shared(system), {.maxIterations = 3});
+        QCOMPARE(statusOf(report), "singular");
+        VERIFY_CONTAINS(notesOf(report), "the component of row 9,");
+        QCOMPARE(statusOf(solve(shared(edited(system, Edit{Verb::setB, {{9, 10}, {0, 1}}, -1})), {})),
+                 "solved");
+    }
+
+    void aDenseRowIsNotLeftToFillTheFactorsOfQr() {
+        const SolveOptions damped{.maxIterations = std::nullopt, .damping = 0.1};
+        QCOMPARE(solve(gallery("poisson2d,60"), damped).method, Method::direct);
+        const Report report = solve(gallery("arrow,3600"), damped);
+        QVERIFY(report.succeeded());
+        QCOMPARE(report.method, Method::lsmr);
+    }
+
     void aUselessStartingVectorIsDropped() {
         engine().update(gallery("poisson2d,4"));
         engine().setSolution(fromEigen(DenseVector::Constant(16, 1e308)));

@@ -1,4 +1,4 @@
-#include "core/findings/structure.hpp"
+#include "core/analysis/structure.hpp"
 
 #include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
@@ -90,9 +90,10 @@ Lists transposed(const Lists& lists, Index width) {
 /// BTF's search cannot be cancelled, and takes a pass for each row that stays free.
 class AlternatingTrees {
 public:
-    AlternatingTrees(const Lists& edges, std::span<Index> columnOf, std::span<Index> rowOf)
-        : edges_(edges), columnOf_(columnOf), rowOf_(rowOf), cameFrom_(rowOf.size()),
-          endOf_(columnOf.size()) {}
+    AlternatingTrees(const Lists& edges, std::span<Index> columnOf, std::span<Index> rowOf,
+                     std::size_t shootsPerTask)
+        : edges_(edges), shootsPerTask_(shootsPerTask), columnOf_(columnOf), rowOf_(rowOf),
+          cameFrom_(rowOf.size()), endOf_(columnOf.size()) {}
 
     /// Flips a path in each tree that reaches a free column, and returns whether any did.
     bool augment(Progress& progress) {
@@ -123,7 +124,7 @@ private:
     std::vector<Shoot> nextLevel(std::span<const Shoot> level, const Progress& progress) {
         std::vector<Shoot> next;
         std::mutex mutex;
-        parallelRanges(level.size(), 2048, [&](std::size_t begin, std::size_t end) {
+        parallelRanges(level.size(), shootsPerTask_, [&](std::size_t begin, std::size_t end) {
             progress.check();
             std::vector<Shoot> own;
             for (const Shoot shoot : level.subspan(begin, end - begin))
@@ -152,6 +153,7 @@ private:
     }
 
     const Lists& edges_;
+    std::size_t shootsPerTask_;
     std::span<Index> columnOf_;
     std::span<Index> rowOf_;
     Array<Index> cameFrom_;
@@ -179,6 +181,31 @@ std::pair<std::vector<Index>, std::vector<Index>> reachOf(const Lists& edges, st
     return {lines, items};
 }
 
+/// The nonzeros of the diagonal, as the columns of their rows.
+std::vector<Index> diagonalMatching(const Snapshot& system, Progress& progress) {
+    std::vector<Index> matches(system.shape().rows, none);
+    system.visitRows([&](const auto& a) {
+        parallelFor(
+            std::min(a.shape().rows, a.shape().columns), 1 << 14,
+            [&](std::size_t place) {
+                if (const auto i = static_cast<Index>(place); magnitude(a.valueAt(i, i)) != 0)
+                    matches[i] = i;
+            },
+            progress, "Examining");
+    });
+    return matches;
+}
+
+/// Grows the matching that diagonalMatching gave, and returns the row of each column.
+std::vector<Index> augmentFully(const Lists& edges, std::vector<Index>& columnOf, Index columns,
+                                std::size_t shootsPerTask, Progress& progress) {
+    std::vector<Index> rowOf = columnOf;
+    rowOf.resize(columns, none);
+    for (AlternatingTrees trees(edges, columnOf, rowOf, shootsPerTask); trees.augment(progress);) {
+    }
+    return rowOf;
+}
+
 } // namespace
 
 Array<Index> componentsOf(const Snapshot& system, Progress& progress) {
@@ -196,26 +223,23 @@ Array<Index> componentsOf(const Snapshot& system, Progress& progress) {
     return std::move(forest).roots();
 }
 
+std::vector<Index> matchedColumns(const Snapshot& system, Progress& progress) {
+    std::vector<Index> columnOf = diagonalMatching(system, progress);
+    if (std::ranges::count(columnOf, none) > 0)
+        augmentFully(columnsByRow(system, progress), columnOf, system.shape().columns, columnOf.size(),
+                     progress);
+    return columnOf;
+}
+
 Matching matchingOf(const Snapshot& system, Progress& progress) {
     const auto [rows, columns] = system.shape();
     const Index full = std::min(rows, columns);
-    std::vector<Index> columnOf(rows, none);
-    std::vector<Index> rowOf(columns, none);
-    system.visitRows([&](const auto& a) {
-        parallelFor(
-            full, 1 << 14,
-            [&](std::size_t place) {
-                if (const auto i = static_cast<Index>(place); magnitude(a.valueAt(i, i)) != 0)
-                    columnOf[i] = rowOf[i] = i;
-            },
-            progress, "Examining");
-    });
+    std::vector<Index> columnOf = diagonalMatching(system, progress);
     const auto rank = [&] { return rows - static_cast<Index>(std::ranges::count(columnOf, none)); };
     if (rank() == full)
         return {full, {}, {}};
     const Lists edges = columnsByRow(system, progress);
-    for (AlternatingTrees trees(edges, columnOf, rowOf); trees.augment(progress);) {
-    }
+    const std::vector<Index> rowOf = augmentFully(edges, columnOf, columns, 2048, progress);
     Matching found{rank(), {}, {}};
     if (found.rank < full) {
         std::tie(found.overdetermined.rows, found.overdetermined.columns) = reachOf(edges, columnOf, rowOf);
