@@ -44,7 +44,9 @@ std::string unbalancedComponent(const Snapshot& system, double tolerated) {
 std::string whyInconsistent(const Snapshot& system, const Facts& facts, double rtol) {
     const bool floats = facts.hermitian() && facts.rows.unbalancedRows == 0;
     const Index n = facts.shape.rows;
-    const bool partsMayFloat = facts.hermitian() && facts.rows.unbalancedRows < n && !system.formula();
+    // Other matrices fail an attempt too often, by being indefinite, to pay for a search of their graph.
+    const bool partsMayFloat = facts.hermitian() && facts.rows.undominatedRows == 0 &&
+                               facts.rows.unbalancedRows < n && !system.formula();
     if (!floats && !partsMayFloat && facts.rows.zeroDiagonals == 0)
         return "";
     const auto b = [&](Index i) { return bAt(system, i); };

@@ -31,7 +31,7 @@ private:
         std::uint32_t length;
 
         [[nodiscard]] std::string_view name() const {
-            return {static_cast<const char*>(static_cast<const void*>(this + 1)), length};
+            return {reinterpret_cast<const char*>(this + 1), length};
         }
         [[nodiscard]] std::size_t width() const { return 1 + groupsOf<std::size_t>(length, sizeof(Node)); }
     };

@@ -2,9 +2,9 @@
 
 #include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
+#include "core/matrix/pin_run.hpp"
 
 #include <format>
-#include <mutex>
 #include <utility>
 
 namespace nonzero {
@@ -78,72 +78,6 @@ Snapshot withAdjustedB(const Snapshot& system, std::shared_ptr<const Dense> valu
                                      std::make_shared<const Adjustments>(std::move(done))});
 }
 
-/// The unknowns of a run of pins, each once, where it first came and with its last value.
-class PinRun {
-public:
-    std::vector<Adjustments::Pin> pins;
-
-    explicit PinRun(std::span<const Edit> edits) : hull_(edits[0].block.rows) {
-        for (const Edit& edit : edits)
-            hull_ = {std::min(hull_.begin, edit.block.rows.begin), std::max(hull_.end, edit.block.rows.end)};
-        turns_.assign(hull_.size(), -1);
-        for (const Edit& edit : edits) {
-            Index& turn = turns_[edit.block.rows.begin - hull_.begin];
-            if (turn < 0) {
-                turn = static_cast<Index>(pins.size());
-                pins.push_back({edit.block.rows.begin, 0, 0, nullptr});
-            }
-            pins[turn].value = edit.operand;
-        }
-    }
-
-    /// The unknown's place in `pins`, or -1.
-    [[nodiscard]] Index turnOf(Index unknown) const {
-        return hull_.contains(unknown) ? turns_[unknown - hull_.begin] : -1;
-    }
-    [[nodiscard]] bool complex() const {
-        return std::ranges::any_of(pins, [](const auto& pin) { return pin.value.im != 0; });
-    }
-
-    /// The entries of each pin's column, in the rows that are not pinned here.
-    template <class S>
-    std::vector<Adjustments::Column> columnsIn(const Matrix<S>& a, Progress& progress) const {
-        std::vector<Adjustments::Column> columns(pins.size());
-        std::mutex appending;
-        const auto search = [&](std::size_t index) {
-            const Page<S> page = a.page(index);
-            for (Index i = page.rows.begin; i < page.rows.end; ++i) {
-                const Row<S> row = page.row(i);
-                for (Index k = row.lowerBound(hull_.begin); k < row.size && row.columns[k] < hull_.end; ++k)
-                    if (const Index turn = turnOf(row.columns[k]); turn >= 0 && turnOf(i) < 0) {
-                        const std::scoped_lock lock(appending);
-                        columns[turn].emplace_back(i, row.value(k));
-                    }
-            }
-        };
-        parallelFor(a.pageCount(), 32, search, progress, "Editing");
-        return columns;
-    }
-
-    /// What zeroes their rows and columns, but for the diagonal.
-    [[nodiscard]] std::vector<Edit> clearing(Range all) const {
-        std::vector<Range> runs;
-        std::vector<Edit> edits(2);
-        for (const auto& pin : pins) {
-            runs.push_back({pin.unknown, pin.unknown + 1});
-            edits.push_back(Edit::ofCell(Verb::set, pin.unknown, pin.unknown, pin.diagonal));
-        }
-        const IndexList unknowns(std::move(runs));
-        edits[0] = {Verb::set, {all, hull_}, 0, false, {.columns = unknowns}};
-        edits[1] = {Verb::set, {hull_, all}, 0, false, {.rows = unknowns}};
-        return edits;
-    }
-
-private:
-    Range hull_;
-    std::vector<Index> turns_;
-};
-
 /// Rows are computed anew, since a difference would lose them under a large value. Only one that has been set
 /// by hand moves by the difference.
 Snapshot withPinsChanged(const Snapshot& system, const PinRun& run) {
@@ -174,8 +108,7 @@ Snapshot withPins(const Snapshot& system, std::span<const Edit> edits, Progress&
     for (const Edit& edit : edits)
         requireFitting(edit, system.shape());
     PinRun run(edits);
-    auto columns =
-        std::visit([&](const auto& a) { return run.columnsIn(a, progress); }, editableMatrix(system));
+    auto columns = run.columnsIn(editableMatrix(system), progress);
     const Snapshot ready = withPinsChanged(system, run);
     Adjustments done = adjustmentsOf(ready);
     auto values = vectorOf(ready.complex() || run.complex(), [&]<class S>(S) {

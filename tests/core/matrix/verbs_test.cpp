@@ -136,9 +136,8 @@ private slots:
                     const std::array lines{std::format("stamp {} {} {}", i, (i + some(8) - 1) % 9 + 1, value),
                                            std::format("add {} {} {}", i, some(9), value),
                                            std::format("set-b {} {}", i, value)};
-                    const std::string line = kind <= 4   ? std::format("pin {} {}", i, value)
-                                             : kind <= 7 ? lines[some(3) - 1]
-                                                         : "rhs ones";
+                    const std::string other = kind <= 7 ? lines[some(3) - 1] : "rhs ones";
+                    const std::string line = kind <= 4 ? std::format("pin {} {}", i, value) : other;
                     edits.push_back(parseEdit(line));
                     slowly = after(slowly, line);
                 }
