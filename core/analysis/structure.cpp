@@ -55,7 +55,9 @@ struct Lists {
     }
 };
 
-Lists columnsByRow(const Snapshot& system, const Progress& progress) {
+enum class Zeros : std::uint8_t { absent, edges };
+
+Lists columnsByRow(const Snapshot& system, Zeros zeros, const Progress& progress) {
     requireMemory((2 * std::size_t{1} * system.entries() +
                    6 * std::size_t{1} * std::max(system.shape().rows, system.shape().columns)) *
                       sizeof(Index),
@@ -67,7 +69,7 @@ Lists columnsByRow(const Snapshot& system, const Progress& progress) {
             progress.check();
             const auto row = a.row(i);
             for (Index k = 0; k < row.size; ++k)
-                if (magnitude(row.value(k)) != 0)
+                if (zeros == Zeros::edges || magnitude(row.value(k)) != 0)
                     lists.items.push_back(row.columns[k]);
             lists.offsets.push_back(static_cast<Index>(lists.items.size()));
         }
@@ -181,14 +183,15 @@ std::pair<std::vector<Index>, std::vector<Index>> reachOf(const Lists& edges, st
     return {lines, items};
 }
 
-/// The nonzeros of the diagonal, as the columns of their rows.
-std::vector<Index> diagonalMatching(const Snapshot& system, Progress& progress) {
+/// The edges on the diagonal, as the columns of their rows.
+std::vector<Index> diagonalMatching(const Snapshot& system, Zeros zeros, Progress& progress) {
     std::vector<Index> matches(system.shape().rows, none);
     system.visitRows([&](const auto& a) {
         parallelFor(
             std::min(a.shape().rows, a.shape().columns), 1 << 14,
             [&](std::size_t place) {
-                if (const auto i = static_cast<Index>(place); magnitude(a.valueAt(i, i)) != 0)
+                const auto i = static_cast<Index>(place);
+                if (zeros == Zeros::edges ? system.entry(i, i).has_value() : magnitude(a.valueAt(i, i)) != 0)
                     matches[i] = i;
             },
             progress, "Examining");
@@ -224,21 +227,21 @@ Array<Index> componentsOf(const Snapshot& system, Progress& progress) {
 }
 
 std::vector<Index> matchedColumns(const Snapshot& system, Progress& progress) {
-    std::vector<Index> columnOf = diagonalMatching(system, progress);
+    std::vector<Index> columnOf = diagonalMatching(system, Zeros::edges, progress);
     if (std::ranges::count(columnOf, none) > 0)
-        augmentFully(columnsByRow(system, progress), columnOf, system.shape().columns, columnOf.size(),
-                     progress);
+        augmentFully(columnsByRow(system, Zeros::edges, progress), columnOf, system.shape().columns,
+                     columnOf.size(), progress);
     return columnOf;
 }
 
 Matching matchingOf(const Snapshot& system, Progress& progress) {
     const auto [rows, columns] = system.shape();
     const Index full = std::min(rows, columns);
-    std::vector<Index> columnOf = diagonalMatching(system, progress);
+    std::vector<Index> columnOf = diagonalMatching(system, Zeros::absent, progress);
     const auto rank = [&] { return rows - static_cast<Index>(std::ranges::count(columnOf, none)); };
     if (rank() == full)
         return {full, {}, {}};
-    const Lists edges = columnsByRow(system, progress);
+    const Lists edges = columnsByRow(system, Zeros::absent, progress);
     const std::vector<Index> rowOf = augmentFully(edges, columnOf, columns, 2048, progress);
     Matching found{rank(), {}, {}};
     if (found.rank < full) {

@@ -21,7 +21,8 @@ struct Matching {
     Part underdetermined;
 };
 
-/// For each row its column in a largest matching, or -1. It runs on one core, so it is the same every time.
+/// For each row its column in a largest matching of all that is stored, zeros too; or -1. It runs on one
+/// core, so it is the same every time.
 std::vector<Index> matchedColumns(const Snapshot& system, Progress& progress);
 
 Matching matchingOf(const Snapshot& system, Progress& progress);

@@ -12,15 +12,14 @@ namespace {
 
 constexpr auto none = std::string_view::npos;
 
-/// Whether a closing comment or a dictionary starts at `k`, and not a part of a name such as C# or Flat #2.
-bool startsRemark(std::string_view line, std::size_t k) {
-    if (line[k] == '{')
-        return std::string_view(" \t,;|").find(line[k - 1]) != none;
-    if (!isBlank(line[k - 1]))
-        return false;
-    const auto words = splitWords(line.substr(0, k));
-    return k + 1 == line.size() || isBlank(line[k + 1]) || looksNumeric(words[0]) ||
-           (line[k - 1] == ' ' && words.size() > 1);
+/// A closing comment or a dictionary may hold any separator, so the line is cut at the first of their marks.
+/// Not if that is within a first name, as in C#,F#, and blanks do not part the line by themselves.
+std::string_view beforeRemark(std::string_view line) {
+    const auto before = trimmed(line.substr(0, line.find_first_of("{#%", 1)));
+    if (before.size() == line.size() || before.find_first_of(" \t,;|") != none || looksNumeric(before))
+        return before;
+    const Fields fields = splitFields(line, ' ');
+    return fields.size() < 2 || std::string_view(",;|").find(fields[0].back()) != none ? line : before;
 }
 
 char separatorOf(std::string_view line, bool commaIsDecimal) {
@@ -30,9 +29,7 @@ char separatorOf(std::string_view line, bool commaIsDecimal) {
         quoted = quoted != (each == '"');
         bare += quoted ? 'q' : each;
     }
-    for (std::size_t k = 1; (k = bare.find_first_of("{#%", k)) != none; ++k)
-        if (startsRemark(bare, k))
-            bare = std::string(trimmed(std::string_view(bare).substr(0, k)));
+    bare = std::string(beforeRemark(bare));
     for (const char each : {';', '|', '\t'})
         if (bare.find(each) != none && (each != '\t' || bare.find(",\t") == none))
             return each;

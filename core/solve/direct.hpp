@@ -58,7 +58,7 @@ std::unique_ptr<Factors> factoriseAside(const Factoriser& factoriser, SnapshotPo
 /// other matrix.
 double guessFactorEntries(const Snapshot& system);
 
-/// Whether QR of A, or of Aᴴ, takes a fraction of a second, or no more than a thousand products. One dense
+/// Whether QR of A, or of Aᴴ, takes a few seconds at most, or no more than a thousand products. One dense
 /// row fills R, so it asks the analysis. Unless `damped`, the one that is taller than wide counts.
 bool qrIsCheap(const Snapshot& system, bool damped);
 

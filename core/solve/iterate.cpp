@@ -13,7 +13,8 @@ double targetFor(const Attempt& attempt, bool certain) {
     const Residual& residual = attempt.residual;
     const double scaledGoal = Attempt::scaledSlack * attempt.options.rtol;
     double target = attempt.options.rtol / residual.relative;
-    if (certain && !attempt.leastSquares() && residual.scaled > scaledGoal)
+    const bool consistent = !attempt.leastSquares() || residual.relative <= attempt.options.rtol;
+    if (certain && consistent && residual.scaled > scaledGoal)
         target = std::min(target, scaledGoal / residual.scaledBound);
     return certain ? std::clamp(target / 4, 1e-100, 0.25) : target;
 }

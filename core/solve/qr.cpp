@@ -87,7 +87,7 @@ private:
 } // namespace
 
 bool qrIsCheap(const Snapshot& system, bool damped) try {
-    const double affordable = std::max(2e9, 1000.0 * system.entries());
+    const double affordable = std::max(2e10, 1000.0 * system.entries());
     const auto [rows, columns] = system.shape();
     const bool wide = columns > rows && !damped;
     if (std::pow(wide ? rows : columns, 3) / 3 <= affordable)

@@ -51,14 +51,28 @@ bool provedInconsistent(Attempt& attempt) {
     return true;
 }
 
+/// Where LSMR only saves the time of QR, it must come near QR's accuracy, or leave the system to it.
+Stop iterateInPlaceOfQr(Attempt& attempt, const Recipe& recipe) {
+    constexpr double moreDigits = 1e-4;
+    SolveOptions strict = attempt.options;
+    strict.rtol *= moreDigits;
+    Attempt trial{attempt.system, strict, attempt.observer, attempt.facts, attempt.residual, attempt.report};
+    const Stop stop = iterate(trial, recipe, false);
+    attempt.residual = trial.residual;
+    attempt.report = trial.report;
+    return stop;
+}
+
 /// Returns the place of the last that was tried.
 std::size_t tryInTurn(Attempt& attempt, std::span<const Recipe> candidates) {
     std::vector<Recipe> left(candidates.begin(), candidates.end());
     Recipe recipe{};
     while (!left.empty() && !attempt.finished()) {
         recipe = left.front();
-        const Stop stop =
-            iterate(attempt, recipe, attempt.options.method != Method::automatic && left.size() == 1);
+        const bool automatic = attempt.options.method == Method::automatic;
+        const Stop stop = automatic && attempt.leastSquares() && smallForQr(attempt.facts)
+                              ? iterateInPlaceOfQr(attempt, recipe)
+                              : iterate(attempt, recipe, !automatic && left.size() == 1);
         if (!attempt.finished() && recipe == candidates.front() && provedInconsistent(attempt))
             break;
         std::erase_if(left, [&](const Recipe& other) {
@@ -81,7 +95,10 @@ void tryCandidates(Attempt& attempt) {
         return attempt.refuse(objection);
     }
 
-    if (attempt.facts.rows.emptyRows > 0 && options.method == Method::automatic && attempt.excess() > 1) {
+    const Index rows = attempt.facts.shape.rows;
+    // With nearly all rows empty, no x would come near.
+    const bool hollow = rows - attempt.facts.rows.emptyRows <= RowSummary::fewOf(rows);
+    if (hollow && options.method == Method::automatic && attempt.excess() > 1) {
         attempt.begin(first.method, Preconditioning::none, rowOf(methods, first.method).title);
         if (provedInconsistent(attempt))
             return;

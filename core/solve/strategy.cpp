@@ -49,15 +49,14 @@ std::vector<Method> methodsFor(const Facts& facts, const SolveOptions& options, 
 
 } // namespace
 
-bool suitsQr(const Snapshot& system, const Facts& facts, const SolveOptions& options) {
-    return facts.resident && std::max(facts.shape.rows, facts.shape.columns) < easilyFactorised &&
-           qrIsCheap(system, options.damping > 0);
+bool smallForQr(const Facts& facts) {
+    return facts.resident && std::max(facts.shape.rows, facts.shape.columns) < easilyFactorised;
 }
 
 std::vector<Recipe> candidatesFor(const Snapshot& system, const Facts& facts, const SolveOptions& options) {
     const bool automatic = options.method == Method::automatic;
-    if (options.method == Method::direct ||
-        (automatic && (!facts.shape.square() || options.damping > 0) && suitsQr(system, facts, options)))
+    if (options.method == Method::direct || (automatic && (!facts.shape.square() || options.damping > 0) &&
+                                             smallForQr(facts) && qrIsCheap(system, options.damping > 0)))
         return {}; // QR loses only as many digits as the condition demands
     if (options.method == Method::lsmr || (automatic && (!facts.shape.square() || options.damping > 0))) {
         const bool given = !automatic && options.preconditioning != Preconditioning::automatic;

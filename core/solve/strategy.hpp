@@ -10,8 +10,8 @@ namespace nonzero {
 /// Below this many rows, Cholesky and LU are seldom much work.
 inline constexpr Index easilyFactorised = 20'000;
 
-/// Whether QR can be the first thing to try.
-bool suitsQr(const Snapshot& system, const Facts& facts, const SolveOptions& options);
+/// Whether even dense factors would be within reach.
+bool smallForQr(const Facts& facts);
 
 /// The iterative methods to try, the most promising first. With a method given, they differ only in their
 /// preconditioner.

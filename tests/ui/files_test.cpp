@@ -1,4 +1,5 @@
 #include "core/io/open.hpp"
+#include "core/io/save.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/suites.hpp"
@@ -9,6 +10,7 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QSignalSpy>
 
 namespace nonzero::test {
 namespace {
@@ -73,6 +75,29 @@ private slots:
         QVERIFY(person.window().isWindowModified());
         person.document().history().setIndex(0);
         QCOMPARE(shown(person), (DenseMatrix{{3, 0}, {0, 5}}));
+    }
+
+    static void neitherCancellingAReloadNorEditingDuringOneLosesAStep() {
+        const Scratch scratch;
+        saveMatrix(*gallery("poisson2d,100"), scratch.path("a.mtx"));
+        Person person;
+        person.openAndSettle(QString::fromStdString(scratch.path("a.mtx")));
+        const Edit doubling{Verb::formula, {{0, 10'000}, {0, 10'000}}, 0, false, {}, "2 * a"};
+        for (int step = 0; step < 20; ++step)
+            person.document().apply(doubling);
+        person.settle();
+        for (const int wait : {0, 10, 30}) {
+            Person::press(QKeySequence("Ctrl+R"));
+            QTest::qWait(wait);
+            Person::press(QKeySequence("Esc"));
+            QTest::qWait(50);
+            QCOMPARE(person.document().steps().size(), 20U);
+        }
+        const QSignalSpy reloads(&person.document(), &ui::Document::replaced);
+        Person::press(QKeySequence("Ctrl+R"));
+        person.document().apply(doubling);
+        Person::waitFor("the reload", [&] { return !reloads.isEmpty() && person.document().settled(); });
+        QVERIFY(person.document().snapshot()->entry(0, 0) == Complex(4 << 21));
     }
 
     static void editsThatNoLongerFitAreNotLostUnasked() {

@@ -55,10 +55,10 @@ private slots:
         }
     }
 
-    static void recoveredWorkIsSavedToItsWorkspaceUnlessThatIsNewer() {
+    static void recoveredWorkIsSavedToItsWorkspaceUnlessThatHasChanged() {
         const Scratch scratch;
         const std::string workspace = scratch.path("w.nonzero");
-        for (const bool newer : {false, true}) {
+        for (const bool replaced : {false, true}) {
             QString orphan;
             {
                 Person person;
@@ -72,15 +72,15 @@ private slots:
                 orphan = QFileInfo(journalPath().c_str()).dir().filePath("orphan.nonzero");
                 QVERIFY(QFile::copy(journalPath().c_str(), orphan));
             }
-            if (newer)
+            if (replaced)
                 std::filesystem::last_write_time(workspace,
-                                                 std::chrono::file_clock::now() + std::chrono::seconds(5));
+                                                 std::chrono::file_clock::now() - std::chrono::hours(1));
             Person person;
             person.window().offerRecovery();
             Person::clickButton("Recover them");
             person.returnToWindow();
             QVERIFY(person.settle()->answer.system->entry(0, 0) == Complex(5));
-            QCOMPARE(person.window().windowTitle().startsWith("w.nonzero"), !newer);
+            QCOMPARE(person.window().windowTitle().startsWith("w.nonzero"), !replaced);
             QTRY_VERIFY(!QFile::exists(orphan));
         }
     }

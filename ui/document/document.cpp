@@ -113,10 +113,12 @@ void Document::replace(Loaded loaded) {
         const QScopedValueRollback whilePushing(pushing_, true);
         history_.clear();
     }
-    recordMany(loaded_.states.size(), [this](std::size_t k) {
+    // A list of the history lays itself out at each step that it hears of, so it hears only of the last.
+    for (std::size_t k = 0; k < loaded_.states.size(); ++k) {
+        const QSignalBlocker silence(k + 1 < loaded_.states.size() ? &history_ : nullptr);
         record(loaded_.workspace.steps[k], present_,
                std::make_shared<Revision>(loaded_.states[k], nullptr, nullptr), 0);
-    });
+    }
     loaded_.states.clear();
     snapshot_ = present_->snapshot;
     emit replaced();
@@ -143,7 +145,6 @@ std::vector<Step> Document::script() const {
     return all;
 }
 
-/// Nothing if edits that the source holds have been undone, or if one of them also changed b.
 std::optional<std::vector<Step>> Document::stepsAfterSource() const {
     const int inFile = history_.cleanIndex();
     if (inFile < 0 || inFile > history_.index())
@@ -174,26 +175,9 @@ std::optional<Workspace> Document::workspace() const {
                      {}};
 }
 
-bool Document::replay(const Loaded& loaded) {
-    const auto kept = stepsAfterSource();
-    if (!kept)
-        return false;
-    try {
-        for (const Step& step : *kept)
-            for (const Edit& edit : *step)
-                requireFitting(edit, loaded.snapshot->shape());
-    } catch (const InputError&) {
-        return false;
-    }
-    {
-        const QScopedValueRollback whileReplacing(reloading_, true);
-        replace(loaded);
-    }
-    recordMany(kept->size(), [&](std::size_t k) {
-        record((*kept)[k], present_, std::make_shared<Revision>(nullptr, present_, (*kept)[k]), 0);
-    });
-    catchUp();
-    return true;
+void Document::reload(Loaded loaded) {
+    const QScopedValueRollback whileReplacing(reloading_, true);
+    replace(std::move(loaded));
 }
 
 void Document::markSaved(const SnapshotPointer& saved, bool withB) {
@@ -269,16 +253,6 @@ void Document::push(const Step& step, const RevisionPointer& base, int drag) {
 void Document::record(const Step& step, const RevisionPointer& base, RevisionPointer next, int drag) {
     const QScopedValueRollback whilePushing(pushing_, true);
     history_.push(new Command(textOf(*step), step, present_, base, std::move(next), drag));
-}
-
-/// A list of the history lays itself out at each step that it hears of, so it hears only of the last.
-void Document::recordMany(std::size_t count, const std::function<void(std::size_t)>& recordOne) {
-    QSignalBlocker silence(history_);
-    for (std::size_t k = 0; k < count; ++k) {
-        if (k + 1 == count)
-            silence.unblock();
-        recordOne(k);
-    }
 }
 
 void Document::catchUp() {

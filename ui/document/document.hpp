@@ -55,9 +55,12 @@ public:
 
     void replace(Loaded loaded);
 
-    /// Replaces the system by a newer state of its file, and asks again for all that the history holds up to
-    /// now. Returns false, and changes nothing, unless every edit fits.
-    bool replay(const Loaded& loaded);
+    /// The same for a newer state of its file, on which stepsAfterSource() have been replayed.
+    void reload(Loaded loaded);
+
+    /// Those that the source does not hold. Nothing if edits that it holds have been undone, or if one of
+    /// them also changed b.
+    [[nodiscard]] std::optional<std::vector<Step>> stepsAfterSource() const;
 
     /// The history up to now.
     [[nodiscard]] std::vector<Step> steps() const;
@@ -105,8 +108,6 @@ signals:
 private:
     void push(const Step& step, const RevisionPointer& base, int drag);
     void record(const Step& step, const RevisionPointer& base, RevisionPointer next, int drag);
-    void recordMany(std::size_t count, const std::function<void(std::size_t)>& recordOne);
-    [[nodiscard]] std::optional<std::vector<Step>> stepsAfterSource() const;
     [[nodiscard]] bool holdsUnsavedVectors() const;
     void catchUp();
     void resolveAside(const RevisionPointer& revision);

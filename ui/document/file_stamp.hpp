@@ -15,6 +15,9 @@ struct FileStamp {
         return file.isFile() ? FileStamp{file.size(), file.lastModified()} : FileStamp{};
     }
     [[nodiscard]] bool exists() const { return size >= 0; }
+    [[nodiscard]] std::string text() const {
+        return QString("%1 bytes at %2").arg(size).arg(modified.toMSecsSinceEpoch()).toStdString();
+    }
     friend bool operator==(const FileStamp&, const FileStamp&) = default;
 };
 

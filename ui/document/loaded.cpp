@@ -1,6 +1,7 @@
 #include "ui/document/loaded.hpp"
 
 #include "core/base/heap.hpp"
+#include "core/io/edit_script.hpp"
 #include "core/matrix/comparing.hpp"
 #include "ui/document/background.hpp"
 
@@ -50,6 +51,19 @@ Loaded Loaded::from(const QString& source, const ReadOptions& options, Progress&
     for (const Snapshot& state : opened.states)
         loaded.states.push_back(sharedAndFreedAside(state));
     return loaded;
+}
+
+bool Loaded::replay(const std::vector<Step>& steps, Progress& progress) try {
+    std::vector<SnapshotPointer> results;
+    for (const Step& step : steps) {
+        const Snapshot& before = results.empty() ? *snapshot : *results.back();
+        results.push_back(sharedAndFreedAside(applyStep(before, *step, options, progress)));
+    }
+    states = std::move(results);
+    workspace.steps = steps;
+    return true;
+} catch (const InputError&) {
+    return false;
 }
 
 } // namespace nonzero::ui

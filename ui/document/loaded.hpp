@@ -23,7 +23,7 @@ struct Loaded {
     bool typed = false;       ///< a formula that is in no file
     bool overwritten = false; ///< by a save of the matrix
 
-    // Only if it came through a workspace.
+    // Only if it came through a workspace, but for the steps and states of replay().
     QString workspacePath;
     bool sourceMoved = false; ///< so the workspace needs saving again
     Workspace workspace;
@@ -32,6 +32,9 @@ struct Loaded {
     /// Reads and analyses: not for the GUI thread. Throws like openSystem.
     static Loaded from(const QString& source, const ReadOptions& options = {},
                        Progress& progress = Progress::unwatched());
+
+    /// Gives it these steps as its history. Returns false, and changes nothing, if one is refused.
+    bool replay(const std::vector<Step>& steps, Progress& progress);
 };
 
 } // namespace nonzero::ui

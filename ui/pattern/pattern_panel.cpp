@@ -199,7 +199,8 @@ QString PatternPanel::hint() const {
     const auto count = [](Index number) { return QString::fromStdString(formatCount(number)); };
     const QString bandwidth =
         tr("Bandwidth %1 → %2").arg(count(ordering.bandwidthBefore), count(ordering.bandwidth));
-    return ordering.blocks > 0 ? tr("%2 blocks · %1").arg(bandwidth, count(ordering.blocks)) : bandwidth;
+    const auto blocks = QString::fromStdString(formatCount(ordering.blocks, "block", "blocks"));
+    return ordering.blocks > 0 ? blocks + " · " + bandwidth : bandwidth;
 }
 
 } // namespace nonzero::ui

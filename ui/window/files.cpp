@@ -117,18 +117,24 @@ void Files::openVariable(const QString& name) {
 }
 
 void Files::load(const QString& source, const ReadOptions& options, bool replay) {
-    const auto work = [=, before = replay ? document_.snapshot() : nullptr](Progress& progress) {
+    const auto steps = replay ? document_.stepsAfterSource() : std::nullopt;
+    const auto work = [=, before = steps ? document_.snapshot() : nullptr](Progress& progress) {
         Loaded loaded = Loaded::from(source, options, progress);
-        const bool sameNodes = before && keepsNumbers(before->labels(), loaded.snapshot->labels());
-        return std::pair(std::move(loaded), sameNodes);
+        const bool replayed = steps && loaded.workspacePath.isEmpty() &&
+                              keepsNumbers(before->labels(), loaded.snapshot->labels()) &&
+                              loaded.replay(*steps, progress);
+        return std::pair(std::move(loaded), replayed);
     };
     loader_.start(work, [=, this](std::future<std::pair<Loaded, bool>> result) {
         try {
-            const auto [loaded, sameNodes] = result.get();
-            if (sameNodes && loaded.source == document_.loaded().source && document_.replay(loaded))
-                noteOpened();
-            else
-                take(loaded, replay ? tr("They cannot be replayed on the file as it is now.") : QString());
+            auto [loaded, replayed] = result.get();
+            if (!replayed || loaded.source != document_.loaded().source)
+                return take(loaded,
+                            replay ? tr("They cannot be replayed on the file as it is now.") : QString());
+            if (steps != document_.stepsAfterSource()) // there were edits meanwhile
+                return load(source, options, replay);
+            document_.reload(std::move(loaded));
+            noteOpened();
         } catch (const MissingSource& missing) {
             askForSource(missing, source, options);
         } catch (const Ambiguity& ambiguity) {

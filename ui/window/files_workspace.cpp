@@ -11,6 +11,7 @@ namespace nonzero::ui {
 namespace {
 
 constexpr const char* savedAsKey = "saved-as";
+constexpr const char* savedStampKey = "saved-stamp";
 
 } // namespace
 
@@ -59,19 +60,19 @@ std::optional<Workspace> Files::workspace() const {
 
 std::optional<Workspace> Files::forJournal() const {
     auto kept = workspace();
-    if (kept && namedFile_.endsWith(workspaceExtension) && FileStamp::of(namedFile_) == namedStamp_)
+    if (kept && namedFile_.endsWith(workspaceExtension)) {
         kept->view[savedAsKey] = namedFile_.toStdString();
+        kept->view[savedStampKey] = namedStamp_.text();
+    }
     return kept;
 }
 
-/// Not if someone has saved there since, for then Save would replace their work.
+/// Not if the file has changed since, for then Save would replace other work.
 void Files::recoverName(const Loaded& journal) {
-    const auto key = journal.workspace.view.find(savedAsKey);
-    if (key == journal.workspace.view.end())
-        return;
-    if (const QFileInfo file(QString::fromStdString(key->second));
-        file.exists() && file.lastModified() <= QFileInfo(journal.workspacePath).lastModified())
-        noteSaved(file.filePath());
+    auto keys = journal.workspace.view;
+    const QString path = QString::fromStdString(keys[savedAsKey]);
+    if (FileStamp::of(path).text() == keys[savedStampKey])
+        noteSaved(path);
 }
 
 void Files::saveWorkspaceAs(const Then& then) {

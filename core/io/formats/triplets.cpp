@@ -50,6 +50,9 @@ public:
             syntax.width >
             4 - std::ranges::count(std::array{syntax.real, syntax.imaginary}, EntrySyntax::absent))
             reading.alsoHolds = "other columns";
+        if (text_.head().find("{'") != std::string_view::npos ||
+            text_.head().find("{\"") != std::string_view::npos)
+            reading.alsoHolds = "dictionaries of the edges";
         if (layout_.syntax.dialect.decimalMark == ',')
             reading.note("decimal commas");
         if (input_.options.hashNames != true)

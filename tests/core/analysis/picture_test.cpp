@@ -96,6 +96,14 @@ private slots:
         });
     }
 
+    static void storedZerosKeepTheirPlacesInATriangularOrder() {
+        DenseMatrix upper = DenseMatrix::Identity(12, 12);
+        upper.diagonal(1).setOnes();
+        const Snapshot system = edited(edited(*systemOf(upper), Edit::ofCell(Verb::set, 0, 0, 0)),
+                                       Edit::ofCell(Verb::set, 11, 11, 0));
+        QCOMPARE(orderingOf(system, Order::triangular)->blocks, 12);
+    }
+
     static void aStructurallySingularMatrixHasATriangularOrderToo() {
         DenseMatrix upper = (randomMatrix({60, 60}, 0.05, false, 2) + 9 * DenseMatrix::Identity(60, 60))
                                 .triangularView<Eigen::Upper>();

@@ -123,7 +123,9 @@ private slots:
                  {"{0},{1}\n{1},{0}\n{0},{0}\n", "w.org/a%20b", "w.org/c#d"},
                  {"{0};{1}\n{1};{0}\n{0};{0}\n", "Flat #1", "Flat #2"},
                  {"'{0}','{1}'\n'{1}','{0}'\n'{0}','{0}'\n", "Top flat #1", "Top flat #2"},
-                 {"{0}\t{1}\n{0}\t{0}\n{0}\t{1}\n", "New York", "#city"},
+                 {"{0}, {1}\n{1}, {0}\n{0}, {0}\n", "C#", "F#"},
+                 {"{0} {1}\n{1} {0}\n{0} {0}\n", "w.org/m#at=6,5", "w.org/S%C3,_B"},
+                 {"{0}\t{1}\n{1}\t{0}\n{0}\t{0}\n", "w.org/a%20b;s=7", "w.org/c%20d?f=1|z"},
                  {"{0} {1} #a, b\n{1} {0} # c; d\n{0} {0} #e|f\n", "ann", "bob"}}) {
             const auto text =
                 QByteArray::fromStdString(std::vformat(pattern, std::make_format_args(first, second)));

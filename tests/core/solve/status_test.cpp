@@ -1,3 +1,4 @@
+#include "core/io/open.hpp"
 #include "core/matrix/edit.hpp"
 #include "tests/support/backend_suite.hpp"
 
@@ -227,32 +228,55 @@ private slots:
         VERIFY_CONTAINS(notesOf(report), "row 78 is all zeros");
     }
 
-    void aLargeSystemWithAnEmptyRowTakesNoSteps() {
-        const Report report =
-            solve(shared(edited(*gallery("poisson2d,142"), {Verb::remove, {{5, 6}, {0, 142 * 142}}})), {});
-        QCOMPARE(statusOf(report), "singular");
-        QCOMPARE(report.iterations, 0);
+    void anEmptyRowSparesTheRestOfXUnlessNearlyAllAreEmpty() {
+        constexpr Index n = 142 * 142;
+        const auto without = [&](Range range) {
+            const Snapshot system = edited(*gallery("poisson2d,142"), {Verb::remove, {range, {0, n}}});
+            return solve(shared(edited(system, {Verb::remove, {{0, n}, range}})), {});
+        };
+        const Report one = without({5, 6});
+        QCOMPARE(statusOf(one), "singular");
+        QCOMPARE_LT(one.relativeResidual, 0.05);
+        const Report most = without({5, n});
+        QCOMPARE(statusOf(most), "singular");
+        QCOMPARE(most.iterations, 0);
     }
 
-    void anIslandWhoseSourcesDoNotBalanceIsNamed() {
-        constexpr Index n = 142 * 142;
-        Snapshot system = *gallery("poisson2d,142");
-        for (const Edit& edit : {Edit{Verb::remove, {{8, 10}, {0, n}}}, Edit{Verb::remove, {{0, n}, {8, 10}}},
-                                 Edit::ofCell(Verb::stamp, 8, 9, 3)})
-            system = edited(system, edit);
-        const Report report = solve(shared(system), {.maxIterations = 3});
-        QCOMPARE(statusOf(report), "singular");
-        VERIFY_CONTAINS(notesOf(report), "the component of row 9,");
-        QCOMPARE(statusOf(solve(shared(edited(system, Edit{Verb::setB, {{9, 10}, {0, 1}}, -1})), {})),
-                 "solved");
+    /// The last equation fixes the sum of x, and is weighted so as to hold exactly.
+    void aHeavyEquationDoesNotHideTheOthersFromLsmr() {
+        DenseMatrix a(145, 144);
+        const DenseVector expected = randomMatrix({144, 1}, 1, false, 3);
+        for (const double weight : {1e2, 1e5, 1e8}) {
+            a << toEigen(*gallery("poisson2d,12")), DenseMatrix::Constant(1, 144, weight);
+            const Report report =
+                solve(systemOf(a, a * expected), {.method = Method::lsmr, .maxIterations = 20'000});
+            QCOMPARE(statusOf(report), "solved");
+            QCOMPARE_LT(relativeError(x(), expected), 1e-4);
+        }
     }
 
     void aDenseRowIsNotLeftToFillTheFactorsOfQr() {
         const SolveOptions damped{.maxIterations = std::nullopt, .damping = 0.1};
-        QCOMPARE(solve(gallery("poisson2d,60"), damped).method, Method::direct);
-        const Report report = solve(gallery("arrow,3600"), damped);
+        QCOMPARE(solve(gallery("poisson2d,70"), damped).method, Method::direct);
+        const Report report = solve(gallery("arrow,4900"), damped);
         QVERIFY(report.succeeded());
         QCOMPARE(report.method, Method::lsmr);
+
+        constexpr Index n = 64 * 64; // a chain, whose sum a heavy last equation fixes
+        std::vector<Index> lengths(n + 1, 2);
+        lengths[0] = 1;
+        lengths[n] = n;
+        const Matrix<double> a({n + 1, n}, lengths, true, [](Index i, Index* columns, double* values) {
+            const Index first = i == n ? 0 : std::max(i - 1, 0);
+            for (Index j = first; j <= std::min(i, n - 1); ++j) {
+                columns[j - first] = j;
+                const double usual = j == i ? 1.1 : -1;
+                values[j - first] = i == n ? 1e6 : usual;
+            }
+        });
+        const auto system = shared(withRightHandSide(Snapshot(a), "row-sums"));
+        QCOMPARE(statusOf(solve(system, {})), "solved");
+        QCOMPARE_LT(relativeError(x(), DenseVector::Ones(n)), 1e-7);
     }
 
     void aUselessStartingVectorIsDropped() {
