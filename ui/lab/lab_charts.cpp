@@ -64,6 +64,7 @@ UpdateChart::UpdateChart() : Chart("updateTimes", tr("Update times"), 160) {
     plotLayout()->addElement(0, 1, legend);
     plotLayout()->setColumnStretchFactor(1, 1e-3);
     legend->setMargins({0, 8, 6, 8});
+    legend->setMaximumSize(10000, 10000); // or, while it is empty, it would hold its row down to no height
 }
 
 void UpdateChart::display(const Comparison& comparison) {
