@@ -9,7 +9,8 @@ Index Attempt::iterationLimit() const {
 double Attempt::excess(const Residual& r) const {
     if (!isFinite(r.relative + r.scaled))
         return HUGE_VAL;
-    return std::min(std::max(r.relative, r.scaled / scaledSlack), r.strictNormal) / options.rtol;
+    const double exactly = facts.shape.square() ? std::max(r.relative, r.scaled / scaledSlack) : r.relative;
+    return std::min(exactly, r.strictNormal) / options.rtol;
 }
 
 void Attempt::begin(Method method, Preconditioning preconditioning, std::string approach) {
@@ -37,11 +38,10 @@ bool Attempt::correct(bool trusted) {
 }
 
 void Attempt::conclude(Status failure, const std::string& cause) {
-    // With heavy rows, rounding alone can fail the tests that are stricter than the definitions.
-    const bool exact = facts.shape.square() ? excess({residual.relative, residual.scaled}) <= 1
-                                            : residual.relative <= options.rtol;
-    if (excess() <= 1 || (failure == Status::precisionLimit && (exact || residual.normal <= options.rtol))) {
-        report.status = exact ? Status::solved : Status::leastSquares;
+    // With heavy rows, rounding alone can fail the strict test.
+    if (excess() <= 1 || (failure == Status::precisionLimit && residual.normal <= options.rtol)) {
+        report.status =
+            excess({residual.relative, residual.scaled}) <= 1 ? Status::solved : Status::leastSquares;
         return;
     }
     report.status = failure;

@@ -23,8 +23,7 @@ struct Attempt {
     [[nodiscard]] bool finished() const { return report.succeeded() || report.status == Status::cancelled; }
     [[nodiscard]] Index iterationLimit() const;
 
-    /// By what factor a residual misses the aim: "solved" as for a square matrix, or a strict "least
-    /// squares".
+    /// By what factor a residual misses the definition of "solved".
     [[nodiscard]] double excess(const Residual& r) const;
     [[nodiscard]] double excess() const { return excess(residual); }
 

@@ -13,10 +13,30 @@ double targetFor(const Attempt& attempt, bool certain) {
     const Residual& residual = attempt.residual;
     const double scaledGoal = Attempt::scaledSlack * attempt.options.rtol;
     double target = attempt.options.rtol / residual.relative;
-    const bool consistent = !attempt.leastSquares() || residual.relative <= attempt.options.rtol;
-    if (certain && consistent && residual.scaled > scaledGoal)
+    if (certain && !attempt.leastSquares() && residual.scaled > scaledGoal)
         target = std::min(target, scaledGoal / residual.scaledBound);
     return certain ? std::clamp(target / 4, 1e-100, 0.25) : target;
+}
+
+/// A heavy equation makes up most of ‖b‖, so a rectangular system can pass while the others do not hold. LSMR
+/// then goes on, for a while, towards the test of a square one.
+void satisfyLightRows(Attempt& attempt, Driver& driver, Index patience) {
+    constexpr double heavy = 10; // ‖A‖_F over what it would be with entries of the usual size
+    const Residual& residual = attempt.residual;
+    const double goal = Attempt::scaledSlack * attempt.options.rtol;
+    if (residual.relative > attempt.options.rtol || residual.scaled <= goal ||
+        residual.strictNormal < heavy * residual.normal)
+        return;
+    Index& done = attempt.report.iterations;
+    const Index steps = std::min(attempt.iterationLimit() - done, std::max(done, 4 * patience));
+    if (steps <= 0)
+        return;
+    const double target = std::clamp(goal / residual.scaledBound / 4, 1e-100, 0.25);
+    done += driver.run({target, steps, patience, residual.relative}, attempt.observer).iterations;
+    const Residual after = attempt.system.measureCorrected();
+    if (attempt.excess(after) <= 1 && after.scaled < residual.scaled)
+        attempt.system.acceptCorrected();
+    attempt.residual = attempt.system.measure();
 }
 
 /// Nothing if an old preconditioner has had its chance, and should make way for a new one.
@@ -37,6 +57,8 @@ std::optional<Stop> setUpAndIterate(Attempt& attempt, const Recipe& recipe, Inde
     const double digits = std::log10(std::max(attempt.excess(), 1.0));
     const Index limit = exact ? most : before + std::min(most - before, upkeep.allowance(digits));
     const Stop stop = correctWhileItHelps(attempt, driver, recipe.method, limit, patience);
+    if (!attempt.facts.shape.square() && stop != Stop::cancelled)
+        satisfyLightRows(attempt, driver, patience);
     upkeep.noteRun(exact, attempt.report.iterations - before, digits - std::log10(attempt.excess()),
                    iterating.seconds());
     const bool over =

@@ -48,14 +48,14 @@ bool provedInconsistent(Attempt& attempt) {
                           (!attempt.facts.resident || qrIsCheap(system, false))))
         return false;
     attempt.conclude(Status::singular, "The matrix is singular, and no x matches this b: " + proof + ".");
+    attempt.report.notes.emplace_back("The direct method would look for the x that comes closest.");
     return true;
 }
 
 /// Where LSMR only saves the time of QR, it must come near QR's accuracy, or leave the system to it.
 Stop iterateInPlaceOfQr(Attempt& attempt, const Recipe& recipe) {
-    constexpr double moreDigits = 1e-4;
     SolveOptions strict = attempt.options;
-    strict.rtol *= moreDigits;
+    strict.rtol = std::min(1e-4 * strict.rtol, 1e-12);
     Attempt trial{attempt.system, strict, attempt.observer, attempt.facts, attempt.residual, attempt.report};
     const Stop stop = iterate(trial, recipe, false);
     attempt.residual = trial.residual;

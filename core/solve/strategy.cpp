@@ -23,6 +23,22 @@ bool wantsMultigrid(const Facts& facts) {
            rows.coupledRows > n / 10;
 }
 
+/// Whether no row or column is far weaker than the largest entry. LSMR would not notice what such a one
+/// fixes.
+bool evenlyScaled(const Snapshot& system, const Facts& facts) {
+    const double least = 1e-5 * facts.rows.largest;
+    std::vector<double> columns(facts.shape.columns);
+    system.visit([&](const auto& a) {
+        for (Index i = 0; i < facts.shape.rows; ++i) {
+            const auto row = a.row(i);
+            for (Index k = 0; k < row.size; ++k)
+                columns[row.columns[k]] = std::max(columns[row.columns[k]], magnitude(row.value(k)));
+        }
+    });
+    return facts.rows.weakestRow >= least &&
+           std::ranges::none_of(columns, [&](double size) { return size > 0 && size < least; });
+}
+
 std::vector<Preconditioning> preconditionersFor(const Facts& facts, const SolveOptions& options) {
     if (options.preconditioning != Preconditioning::automatic)
         return {options.preconditioning};
@@ -55,8 +71,9 @@ bool smallForQr(const Facts& facts) {
 
 std::vector<Recipe> candidatesFor(const Snapshot& system, const Facts& facts, const SolveOptions& options) {
     const bool automatic = options.method == Method::automatic;
-    if (options.method == Method::direct || (automatic && (!facts.shape.square() || options.damping > 0) &&
-                                             smallForQr(facts) && qrIsCheap(system, options.damping > 0)))
+    if (options.method == Method::direct ||
+        (automatic && (!facts.shape.square() || options.damping > 0) && smallForQr(facts) &&
+         (!evenlyScaled(system, facts) || qrIsCheap(system, options.damping > 0))))
         return {}; // QR loses only as many digits as the condition demands
     if (options.method == Method::lsmr || (automatic && (!facts.shape.square() || options.damping > 0))) {
         const bool given = !automatic && options.preconditioning != Preconditioning::automatic;

@@ -52,15 +52,15 @@ public:
             throw FactorsTooLarge();
     }
 
+    /// Pivots that are chosen for sparsity can grow without bound, as around a cycle. Rows are scaled to 1.
     double eliminate(const CompressedColumns& a) override {
-        numeric_.reset();
+        constexpr double mostGrowth = 1e4;
         std::array<double, UMFPACK_INFO> info{};
-        void* made = nullptr;
-        check(a.complex ? umfpack_zl_numeric(a.offsets, a.rows, a.values, nullptr, symbolic_.get(), &made,
-                                             control_.data(), info.data())
-                        : umfpack_dl_numeric(a.offsets, a.rows, a.values, symbolic_.get(), &made,
-                                             control_.data(), info.data()));
-        numeric_ = Handle(made, {a.complex ? umfpack_zl_free_numeric : umfpack_dl_free_numeric});
+        factorise(a, info);
+        if (!(info[UMFPACK_UMAX] <= mostGrowth) && control_[UMFPACK_PIVOT_TOLERANCE] < 1) {
+            control_[UMFPACK_PIVOT_TOLERANCE] = control_[UMFPACK_SYM_PIVOT_TOLERANCE] = 1;
+            factorise(a, info);
+        }
         return info[UMFPACK_RCOND];
     }
 
@@ -78,6 +78,16 @@ private:
         void operator()(void* handle) const { free(&handle); }
     };
     using Handle = std::unique_ptr<void, Release>;
+
+    void factorise(const CompressedColumns& a, std::array<double, UMFPACK_INFO>& info) {
+        numeric_.reset();
+        void* made = nullptr;
+        check(a.complex ? umfpack_zl_numeric(a.offsets, a.rows, a.values, nullptr, symbolic_.get(), &made,
+                                             control_.data(), info.data())
+                        : umfpack_dl_numeric(a.offsets, a.rows, a.values, symbolic_.get(), &made,
+                                             control_.data(), info.data()));
+        numeric_ = Handle(made, {a.complex ? umfpack_zl_free_numeric : umfpack_dl_free_numeric});
+    }
 
     /// A zero pivot is only a warning.
     static void check(int status) {

@@ -113,6 +113,22 @@ private slots:
         QCOMPARE(shown(person), (DenseMatrix{{2, 0}, {0, 7}}));
     }
 
+    static void aStepThatIsRefusedOnReloadingIsNamedAndTheRestAreOffered() {
+        const Scratch scratch;
+        Person person;
+        person.window().open(write(scratch, "a", "1 1 4.0\n2 2 9\n"));
+        person.settle();
+        person.document().apply({Verb::formula, {{0, 2}, {0, 2}}, 0, false, {}, "sqrt(a)"});
+        person.document().apply(Edit::ofCell(Verb::add, 1, 1, 1));
+        person.settle();
+        write(scratch, "a", "1 1 -4.0\n2 2 9\n");
+        acceptOffer(person);
+        VERIFY_CONTAINS(dynamic_cast<QMessageBox&>(Person::dialog()).text(), "step 1: entry (1, 1)");
+        Person::clickButton("Reload with the rest");
+        QTRY_COMPARE(person.document().steps().size(), 1U);
+        QCOMPARE(shown(person), (DenseMatrix{{-4, 0}, {0, 10}}));
+    }
+
     static void editsSavedOverTheFileAreNeitherNewsNorReplayed() {
         const Scratch scratch;
         Person person;

@@ -53,17 +53,16 @@ Loaded Loaded::from(const QString& source, const ReadOptions& options, Progress&
     return loaded;
 }
 
-bool Loaded::replay(const std::vector<Step>& steps, Progress& progress) try {
-    std::vector<SnapshotPointer> results;
-    for (const Step& step : steps) {
-        const Snapshot& before = results.empty() ? *snapshot : *results.back();
-        results.push_back(sharedAndFreedAside(applyStep(before, *step, options, progress)));
-    }
-    states = std::move(results);
-    workspace.steps = steps;
-    return true;
-} catch (const InputError&) {
-    return false;
+void Loaded::replay(const std::vector<Step>& steps, Progress& progress) {
+    for (std::size_t k = 0; k < steps.size(); ++k)
+        try {
+            const Snapshot& before = states.empty() ? *snapshot : *states.back();
+            states.push_back(sharedAndFreedAside(applyStep(before, *steps[k], options, progress)));
+            workspace.steps.push_back(steps[k]);
+        } catch (const InputError& error) {
+            if (refusal.isEmpty())
+                refusal = QString("step %1: %2").arg(QString::number(k + 1), error.what());
+        }
 }
 
 } // namespace nonzero::ui

@@ -28,13 +28,14 @@ struct Loaded {
     bool sourceMoved = false; ///< so the workspace needs saving again
     Workspace workspace;
     std::vector<SnapshotPointer> states; ///< after each of its steps
+    QString refusal;                     ///< of the first step that replay() left out
 
     /// Reads and analyses: not for the GUI thread. Throws like openSystem.
     static Loaded from(const QString& source, const ReadOptions& options = {},
                        Progress& progress = Progress::unwatched());
 
-    /// Gives it these steps as its history. Returns false, and changes nothing, if one is refused.
-    bool replay(const std::vector<Step>& steps, Progress& progress);
+    /// Gives it these steps as its history, less any that are refused.
+    void replay(const std::vector<Step>& steps, Progress& progress);
 };
 
 } // namespace nonzero::ui

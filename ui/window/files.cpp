@@ -1,5 +1,6 @@
 #include "ui/window/files.hpp"
 
+#include "core/base/units.hpp"
 #include "core/io/formats.hpp"
 #include "core/matrix/comparing.hpp"
 #include "core/matrix/gallery.hpp"
@@ -121,20 +122,20 @@ void Files::load(const QString& source, const ReadOptions& options, bool replay)
     const auto work = [=, before = steps ? document_.snapshot() : nullptr](Progress& progress) {
         Loaded loaded = Loaded::from(source, options, progress);
         const bool replayed = steps && loaded.workspacePath.isEmpty() &&
-                              keepsNumbers(before->labels(), loaded.snapshot->labels()) &&
-                              loaded.replay(*steps, progress);
+                              keepsNumbers(before->labels(), loaded.snapshot->labels());
+        if (replayed)
+            loaded.replay(*steps, progress);
         return std::pair(std::move(loaded), replayed);
     };
     loader_.start(work, [=, this](std::future<std::pair<Loaded, bool>> result) {
         try {
             auto [loaded, replayed] = result.get();
             if (!replayed || loaded.source != document_.loaded().source)
-                return take(loaded,
-                            replay ? tr("They cannot be replayed on the file as it is now.") : QString());
+                return take(loaded, replay ? tr("The edits cannot be replayed on the file as it is now.")
+                                           : QString());
             if (steps != document_.stepsAfterSource()) // there were edits meanwhile
                 return load(source, options, replay);
-            document_.reload(std::move(loaded));
-            noteOpened();
+            finishReload(std::move(loaded), steps->size());
         } catch (const MissingSource& missing) {
             askForSource(missing, source, options);
         } catch (const Ambiguity& ambiguity) {
@@ -148,6 +149,22 @@ void Files::load(const QString& source, const ReadOptions& options, bool replay)
             refuse(worded(error, source), source, options);
         }
     });
+}
+
+void Files::finishReload(Loaded loaded, std::size_t steps) {
+    const auto lost = static_cast<std::int64_t>(steps - loaded.states.size());
+    const QString text = tr("%1 cannot be replayed on the file as it is now (%2).")
+                             .arg(QString::fromStdString(formatCount(lost, "step", "steps")), loaded.refusal);
+    const auto reload = [this, loaded = std::move(loaded)] {
+        document_.reload(loaded);
+        noteOpened();
+    };
+    if (lost == 0)
+        return reload();
+    auto* const box = question(window_, text);
+    connect(box->addButton(tr("&Reload with the rest"), QMessageBox::DestructiveRole), &QPushButton::clicked,
+            this, reload, Qt::QueuedConnection);
+    box->open();
 }
 
 void Files::refuse(const QString& message, const QString& source, const ReadOptions& options) {

@@ -80,6 +80,7 @@ private:
     void load(const QString& source, const ReadOptions& options, bool replay);
     void take(const Loaded& loaded, const QString& warning = {});
     void adopt(const Loaded& loaded);
+    void finishReload(Loaded loaded, std::size_t steps);
     void noteOpened();
     void refuse(const QString& message, const QString& source, const ReadOptions& options);
     void askToReadDifferently(const QString& source, const ReadOptions& options);

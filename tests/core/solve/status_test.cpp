@@ -279,6 +279,18 @@ private slots:
         QCOMPARE_LT(relativeError(x(), DenseVector::Ones(n)), 1e-7);
     }
 
+    void aCycleIsNotTakenForSingular() {
+        for (const int shift : {1, 119}) {
+            DenseMatrix a = 5 * DenseMatrix::Identity(120, 120);
+            for (int i = 0; i < 120; ++i)
+                a(i, (i + shift) % 120) = 2;
+            const Report report =
+                solve(systemOf(a), {.method = Method::direct, .maxIterations = std::nullopt});
+            QVERIFY(report.succeeded() && !report.oneOfMany);
+            QCOMPARE_LT(relativeError(x(), DenseVector::Constant(120, 1 / 7.0)), 1e-14);
+        }
+    }
+
     void aUselessStartingVectorIsDropped() {
         engine().update(gallery("poisson2d,4"));
         engine().setSolution(fromEigen(DenseVector::Constant(16, 1e308)));
