@@ -10,6 +10,7 @@
 #include <QMenu>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QPushButton>
 #include <QSignalSpy>
 
 namespace nonzero::test {
@@ -124,6 +125,8 @@ private slots:
         write(scratch, "a", "1 1 -4.0\n2 2 9\n");
         acceptOffer(person);
         VERIFY_CONTAINS(dynamic_cast<QMessageBox&>(Person::dialog()).text(), "step 1: entry (1, 1)");
+        const auto& box = dynamic_cast<QMessageBox&>(Person::dialog());
+        QCOMPARE(box.standardButton(box.defaultButton()), QMessageBox::Cancel);
         Person::clickButton("Reload with the rest");
         QTRY_COMPARE(person.document().steps().size(), 1U);
         QCOMPARE(shown(person), (DenseMatrix{{-4, 0}, {0, 10}}));

@@ -162,6 +162,7 @@ void Files::finishReload(Loaded loaded, std::size_t steps) {
     if (lost == 0)
         return reload();
     auto* const box = question(window_, text);
+    box->setDefaultButton(QMessageBox::Cancel); // so that Enter drops no step
     connect(box->addButton(tr("&Reload with the rest"), QMessageBox::DestructiveRole), &QPushButton::clicked,
             this, reload, Qt::QueuedConnection);
     box->open();
