@@ -18,6 +18,7 @@ struct Attempt {
     Facts facts;
     Residual residual;
     Report report;
+    bool lightRowsFail = false; ///< x passes only since heavy rows make up most of ‖b‖
 
     [[nodiscard]] bool leastSquares() const { return !facts.shape.square() || options.damping > 0; }
     [[nodiscard]] bool finished() const { return report.succeeded() || report.status == Status::cancelled; }

@@ -62,6 +62,9 @@ double guessFactorEntries(const Snapshot& system);
 /// row fills R, so it asks the analysis. Unless `damped`, the one that is taller than wide counts.
 bool qrIsCheap(const Snapshot& system, bool damped);
 
+/// Whether it takes a few minutes at most, with its dense rows set aside.
+bool qrIsBearable(const Snapshot& system, bool damped);
+
 /// A complete orthogonal decomposition, which pivots and so finds the rank.
 std::unique_ptr<Factors> factoriseDensely(const Snapshot& system);
 

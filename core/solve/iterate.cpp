@@ -19,24 +19,27 @@ double targetFor(const Attempt& attempt, bool certain) {
 }
 
 /// A heavy equation makes up most of ‖b‖, so a rectangular system can pass while the others do not hold. LSMR
-/// then goes on, for a while, towards the test of a square one.
+/// then goes on, for as long as it gains, until they do.
 void satisfyLightRows(Attempt& attempt, Driver& driver, Index patience) {
     constexpr double heavy = 10; // ‖A‖_F over what it would be with entries of the usual size
     const Residual& residual = attempt.residual;
-    const double goal = Attempt::scaledSlack * attempt.options.rtol;
+    const double goal = std::max(attempt.options.rtol, 1e-10);
     if (residual.relative > attempt.options.rtol || residual.scaled <= goal ||
         residual.strictNormal < heavy * residual.normal)
         return;
     Index& done = attempt.report.iterations;
-    const Index steps = std::min(attempt.iterationLimit() - done, std::max(done, 4 * patience));
+    attempt.lightRowsFail = true;
+    const Index steps = attempt.iterationLimit() - done;
     if (steps <= 0)
         return;
     const double target = std::clamp(goal / residual.scaledBound / 4, 1e-100, 0.25);
-    done += driver.run({target, steps, patience, residual.relative}, attempt.observer).iterations;
+    const Run run = driver.run({target, steps, patience, residual.relative}, attempt.observer);
+    done += run.iterations;
     const Residual after = attempt.system.measureCorrected();
     if (attempt.excess(after) <= 1 && after.scaled < residual.scaled)
         attempt.system.acceptCorrected();
     attempt.residual = attempt.system.measure();
+    attempt.lightRowsFail = run.stop != Stop::converged && residual.scaled > goal;
 }
 
 /// Nothing if an old preconditioner has had its chance, and should make way for a new one.

@@ -6,8 +6,7 @@ namespace {
 class Lu final : public Factors {
 public:
     void factorise(const Snapshot& system) {
-        auto byColumns = cholmod_.adjointOf(*cholmod_.adjointOf(system)); // A's rows are the columns of Aᴴ
-        if (!replaceMatrix(matrix_, std::move(byColumns))) {
+        if (!replaceMatrix(matrix_, cholmod_.columnsOf(system))) {
             elimination_.reset();
             elimination_ = analyseForKlu(columns());
             if (!elimination_)

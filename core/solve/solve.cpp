@@ -60,7 +60,15 @@ Stop iterateInPlaceOfQr(Attempt& attempt, const Recipe& recipe) {
     const Stop stop = iterate(trial, recipe, false);
     attempt.residual = trial.residual;
     attempt.report = trial.report;
+    attempt.lightRowsFail = trial.lightRowsFail;
     return stop;
+}
+
+/// LSMR passed the test, but left the light rows unsatisfied.
+bool deservesQr(const Attempt& attempt) {
+    return attempt.lightRowsFail && attempt.options.method == Method::automatic && attempt.facts.resident &&
+           !attempt.observer.cancelled() && !attempt.observer.superseded() &&
+           qrIsBearable(*attempt.system.snapshot(), attempt.options.damping > 0);
 }
 
 /// Returns the place of the last that was tried.
@@ -114,7 +122,8 @@ void tryCandidates(Attempt& attempt) {
         return;
     }
     const bool mayFactorise = options.method == Method::automatic || options.method == Method::direct;
-    if (!attempt.finished() && mayFactorise && solveDirectly(attempt))
+    const bool wantsFactors = !attempt.finished() || deservesQr(attempt);
+    if (wantsFactors && mayFactorise && solveDirectly(attempt))
         last = candidates.size();
     else if (!attempt.finished())
         last = tryInTurn(attempt, candidates.first(start));
@@ -128,6 +137,10 @@ void addNotes(Attempt& attempt) {
         !std::exchange(report.oneOfMany, true))
         report.notes.emplace_back(
             "Every row sums to zero, so the matrix is singular: this x is one of many.");
+    if (report.succeeded() && attempt.lightRowsFail && report.method == Method::lsmr)
+        report.notes.push_back(std::format("A few heavy rows make up most of b. With all rows scaled alike, "
+                                           "the relative residual is {:.1e}.",
+                                           attempt.residual.scaled));
     constexpr Index manyForMultigrid = 100;
     const bool elastic =
         attempt.facts.hermitian() && attempt.facts.rows.likeSignedRows > attempt.facts.shape.rows / 2;

@@ -49,6 +49,10 @@ std::vector<Preconditioning> preconditionersFor(const Facts& facts, const SolveO
         kinds.insert(kinds.begin(), Preconditioning::amg);
     if (options.method == Method::automatic && facts.shape.rows >= easilyFactorised)
         kinds.push_back(Preconditioning::ilu);
+    constexpr Index narrowBand = 8; // whose factors cost less than a second preconditioner's iterations
+    if (options.method == Method::automatic && facts.rows.bandwidth <= narrowBand &&
+        facts.shape.rows >= easilyFactorised)
+        kinds.resize(1);
     return kinds;
 }
 

@@ -82,6 +82,18 @@ bool replaceMatrix(Cholmod::Sparse& kept, Cholmod::Sparse next) {
            std::ranges::equal(rows(*next), rows(*kept));
 }
 
+std::vector<std::int64_t> denseRowsOf(const cholmod_sparse& matrix) {
+    std::vector<Index> lengths(matrix.nrow);
+    for (const std::int64_t row : std::span(static_cast<const std::int64_t*>(matrix.i),
+                                            static_cast<const std::int64_t*>(matrix.p)[matrix.ncol]))
+        ++lengths[row];
+    std::vector<std::int64_t> rows;
+    for (std::int64_t i = 0; i < std::ssize(lengths); ++i)
+        if (lengths[i] > 10 * std::sqrt(matrix.ncol))
+            rows.push_back(i);
+    return rows;
+}
+
 Dense toDense(const cholmod_dense& vector) {
     return vector.xtype == CHOLMOD_COMPLEX ? copyOf<Complex>(vector) : copyOf<double>(vector);
 }

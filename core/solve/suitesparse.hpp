@@ -37,6 +37,11 @@ public:
     Sparse adjointOf(const Snapshot& system);
     Sparse adjointOf(cholmod_sparse& matrix);
 
+    /// A by columns, or else Aᴴ.
+    Sparse columnsOf(const Snapshot& system, bool adjoint = false) {
+        return adjoint ? adjointOf(system) : adjointOf(*adjointOf(system));
+    }
+
     /// Orders by minimum degree, or by METIS where that leaves much fill.
     Factor analyse(cholmod_sparse& matrix);
 
@@ -58,6 +63,9 @@ std::unique_ptr<Kind> factorised(const Snapshot& system, std::unique_ptr<Factors
     factors->factorise(system);
     return factors;
 }
+
+/// Those with over 10 √n entries, ascending.
+std::vector<std::int64_t> denseRowsOf(const cholmod_sparse& matrix);
 
 Dense toDense(const cholmod_dense& vector);
 

@@ -279,6 +279,20 @@ private slots:
         QCOMPARE_LT(relativeError(x(), DenseVector::Ones(n)), 1e-7);
     }
 
+    void aNarrowBandThatIterationsCannotCrossIsFactorised() {
+        constexpr Index n = 30'000; // xᵢ - xᵢ₋₁ = 1
+        std::vector<Index> lengths(n, 2);
+        lengths[0] = 1;
+        const Matrix<double> a({n, n}, lengths, true, [](Index i, Index* columns, double* values) {
+            for (Index j = std::max(i - 1, 0); j <= i; ++j) {
+                *columns++ = j;
+                *values++ = j == i ? 1 : -1;
+            }
+        });
+        QCOMPARE_LT(solve(shared(a)).iterations, 500);
+        QCOMPARE_LT(relativeError(x(), DenseVector::LinSpaced(n, 1, n)), 1e-9);
+    }
+
     void aCycleIsNotTakenForSingular() {
         for (const int shift : {1, 119}) {
             DenseMatrix a = 5 * DenseMatrix::Identity(120, 120);

@@ -1,0 +1,98 @@
+#include "core/matrix/builder.hpp"
+#include "tests/support/backend_suite.hpp"
+
+namespace nonzero::test {
+namespace {
+
+/// The Laplacians of `parts` grids with free edges, times `factor`, above a row of `weight`s.
+template <class S>
+Matrix<S> gridsOverASum(Index side, Index parts, S factor, double weight) {
+    const Index n = parts * side * side;
+    Triplets<S> cells;
+    const auto add = [&](Index i, Index j, S value) {
+        cells.rows.push_back(i);
+        cells.columns.push_back(j);
+        cells.values.push_back(value);
+    };
+    const auto link = [&](Index i, Index j) {
+        add(i, i, factor);
+        add(j, j, factor);
+        add(i, j, -factor);
+        add(j, i, -factor);
+    };
+    for (Index i = 0; i < n; ++i) {
+        if (i % side > 0)
+            link(i, i - 1);
+        if (i / side % side > 0)
+            link(i, i - side);
+        add(n, i, weight);
+    }
+    return buildMatrix<S>({n + 1, n}, {cells});
+}
+
+DenseVector times(const Snapshot& a, const DenseVector& x) {
+    DenseVector y = DenseVector::Zero(a.shape().rows);
+    forEachEntry(a,
+                 [&](Index i, Index j, Complex value) { y[i] += std::complex(value.re, value.im) * x[j]; });
+    return y;
+}
+
+SnapshotPointer withB(const Snapshot& a, const DenseVector& b) {
+    return shared(a.with(RightHandSide{"given", std::make_shared<const Dense>(fromEigen(b))}));
+}
+
+DenseVector wave(Index n) {
+    return DenseVector::NullaryExpr(
+        n, [&](Eigen::Index i) { return 1 + std::sin(6.0 * static_cast<double>(i) / n); });
+}
+
+const SolveOptions directly{.method = Method::direct, .maxIterations = std::nullopt};
+
+class DenseRowsTest : public BackendSuite {
+    Q_OBJECT
+
+private slots:
+    /// A constant is orthogonal to the Laplacian's range, so adding one to those rows of b leaves x.
+    void aSumFixesTheConstantOfAFloatingGrid() {
+        for (const double weight : {1e-4, 1.0, 1e9})
+            for (const double misfit : {0.0, 0.5})
+                for (const Snapshot& a : {Snapshot(gridsOverASum(40, 1, 1.0, weight)),
+                                          Snapshot(gridsOverASum(40, 1, Complex(2, 1), weight))}) {
+                    DenseVector b = times(a, wave(1600));
+                    b.head(1600).array() += misfit;
+                    QVERIFY(solve(withB(a, b), directly).succeeded());
+                    QCOMPARE_LT(relativeError(x(), wave(1600)), 1e-9);
+                }
+    }
+
+    /// The shortest x is the one in the range of Aᴴ.
+    void aWideMatrixWithADenseColumnGetsTheShortestX() {
+        const Matrix<Complex> tall = gridsOverASum(40, 1, Complex(2, 1), 3);
+        const Snapshot wide(adjointOf(tall));
+        const DenseVector expected = times(Snapshot(tall), wave(1600));
+        QCOMPARE(statusOf(solve(withB(wide, times(wide, expected)), directly)), "solved");
+        QCOMPARE_LT(relativeError(x(), expected), 1e-9);
+    }
+
+    void oneSumForTwoFloatingGridsStillGivesTheShortestX() {
+        const Snapshot a(gridsOverASum(23, 2, 1.0, 1));
+        const DenseVector expected = wave(23 * 23).replicate(2, 1);
+        DenseVector b = times(a, expected);
+        b.head(23 * 23).array() += 0.5;
+        QCOMPARE(statusOf(solve(withB(a, b), directly)), "least_squares");
+        QCOMPARE_LT(relativeError(x(), expected), 1e-6);
+    }
+
+    void aHeavySumDoesNotHideTheGridOfALargeSystem() {
+        const Snapshot a(gridsOverASum(142, 1, 1.0, 1e4));
+        QCOMPARE(statusOf(solve(withB(a, times(a, wave(142 * 142))), {})), "solved");
+        QCOMPARE_LT(relativeError(x(), wave(142 * 142)), 1e-6);
+    }
+};
+
+const bool added = addSuite<DenseRowsTest>("DenseRowsTest");
+
+} // namespace
+} // namespace nonzero::test
+
+#include "dense_rows_test.moc"
