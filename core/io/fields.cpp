@@ -39,6 +39,18 @@ char separatorOf(std::string_view line, bool commaIsDecimal) {
     return bare.find(',') != none && !blanks && !commaIsDecimal ? ',' : ' ';
 }
 
+/// The separator within or after a word that starts like a comment, among names: Main St #1,Main St #2.
+char separatorAfterMark(std::string_view line) {
+    const auto mark = line.find_first_of("{#%");
+    if (mark == none || mark == 0 || line[mark] == '{' || !isBlank(line[mark - 1]) ||
+        std::ranges::all_of(splitWords(line.substr(0, mark)), looksNumeric))
+        return ' ';
+    for (const char each : {';', '|', ','})
+        if (splitFields(line, each).size() > 1)
+            return each;
+    return ' ';
+}
+
 /// Like 1,234 or 12.345.678.
 bool looksGrouped(std::string_view value, char mark) {
     value.remove_prefix(value.starts_with('-') ? 1 : 0);
@@ -116,6 +128,12 @@ Sample::Sample(Input& input) {
         if (const char vote = separatorOf(line, input.options.decimalMark == ',');
             ++votes[vote] >= votes[separator])
             separator = vote;
+    if (const char hidden = lines.empty() ? ' ' : separatorAfterMark(lines.back());
+        separator == ' ' && hidden != ' ' && input.options.hashNames != false &&
+        2 * std::ranges::count(lines, hidden, separatorAfterMark) > std::ssize(lines)) {
+        separator = hidden;
+        doubtful = input.options.hashNames ? "" : lines.back();
+    }
     if (separator == '\t' && !lines.empty() && std::ranges::all_of(splitWords(lines.back()), looksNumeric) &&
         input.options.labelled != true)
         separator = ' '; // between numbers, tabs and blanks are mixed freely

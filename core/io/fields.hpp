@@ -29,6 +29,8 @@ struct Sample {
     std::vector<std::string_view> lines;
     std::vector<Fields> rows;
     char separator = ' ';
+    std::string_view
+        doubtful; ///< a line that has another separator, if what looks like its comment is a name
 
     explicit Sample(Input& input);
 };

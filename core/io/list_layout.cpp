@@ -45,6 +45,9 @@ public:
     std::optional<ListLayout> run() {
         if (rows_.empty())
             return std::nullopt;
+        if (const auto line = sample_.doubtful; !line.empty())
+            throw askNameOrComment(text_, text_.lineAt(line.data()),
+                                   quote(line.substr(line.find_first_of("#%"))));
         layout_.syntax.dialect.separator = sample_.separator;
         if (!takeKnownTitles()) {
             layout_.named = named(0, 1);

@@ -117,6 +117,12 @@ Reading settleNumbering(Input& input, std::string title, Entries raw, const Exte
     return reading;
 }
 
+Ambiguity askNameOrComment(const Text& text, std::size_t line, const std::string& word) {
+    return {text.message(line, word + " could be a node's name, or could start a comment"),
+            {answer("It is a name", "--hash name", &ReadOptions::hashNames, true),
+             answer("It is a comment", "--hash comment", &ReadOptions::hashNames, false)}};
+}
+
 Reading readByNames(Input& input, std::string title, const ParseEntries& parse,
                     std::optional<bool> hashNames) {
     NodeNames names;
@@ -124,10 +130,7 @@ Reading readByNames(Input& input, std::string title, const ParseEntries& parse,
     try {
         reading.batches = parse({.names = &names, .hashNames = hashNames}).batches;
     } catch (const NameOrComment& found) {
-        throw Ambiguity(input.text().message(
-                            found.line, found.word + " could be a node's name, or could start a comment"),
-                        {answer("It is a name", "--hash name", &ReadOptions::hashNames, true),
-                         answer("It is a comment", "--hash comment", &ReadOptions::hashNames, false)});
+        throw askNameOrComment(input.text(), found.line, found.word);
     }
     reading.labels = names.finish(reading.batches, input.progress());
     reading.shape = checkedShape(std::ssize(*reading.labels), std::ssize(*reading.labels));

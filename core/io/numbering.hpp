@@ -97,6 +97,8 @@ using ParseEntries = std::function<Entries(const Numbering&)>;
 Reading settleNumbering(Input& input, std::string title, Entries raw, const Extent& extent,
                         const ParseEntries& parse);
 
+Ambiguity askNameOrComment(const Text& text, std::size_t line, const std::string& word);
+
 Reading readByNames(Input& input, std::string title, const ParseEntries& parse,
                     std::optional<bool> hashNames = false);
 

@@ -77,6 +77,12 @@ private slots:
                  (DenseMatrix{{0, 1}, {0, 0}}));
     }
 
+    static void aSeparatorMayFollowWhatLooksLikeAComment() {
+        const char* const text = "Main St #1,Main St #2\nMain St #2,Elm Rd #7\n";
+        QCOMPARE(after("--hash name", text), (DenseMatrix{{0, 1, 0}, {0, 0, 1}, {0, 0, 0}}));
+        QCOMPARE(after("--hash comment", "ann bob #a,b\nbob ann #c,d\n"), (DenseMatrix{{0, 1}, {1, 0}}));
+    }
+
     static void aMemberOfAnArchiveMayHoldSeveralMatrices() {
         const QByteArray zip =
             packed("zip", nullptr, {{"KM.mat", denseMat('K', 2) + denseMat('M', 3)}, {"notes.txt", "Hello"}});
