@@ -38,7 +38,7 @@ std::size_t SpreadSystem::bytes() const {
 Matrix<double> SpreadSystem::copyOfOwnRows() const {
     constexpr Index rowsEach = 256;
     const auto emptyPage = [](Index rows) {
-        return std::make_shared<const PatternPage>(Array<Index>(rows + 1, 0));
+        return std::make_shared<const PatternPage>(Array<Index>(rows + 1, 0), Array<Index>());
     };
     std::vector<Matrix<double>::NewPage> pages;
     const auto skip = [&, usual = emptyPage(16 * rowsEach)](Index rows) {
@@ -47,17 +47,18 @@ Matrix<double> SpreadSystem::copyOfOwnRows() const {
     };
     skip(rows_.begin);
     for (Index i = rows_.begin; i < rows_.end;) {
-        PatternPage pattern{{0}, {}};
+        Array<Index> offsets{0};
+        Array<Index> entries;
         Array<double> values;
         for (const Index end = i + std::min(rowsEach, rows_.end - i); i < end; ++i) {
             withRow(a(), i, [&](std::span<const PetscInt> columns, std::span<const double> row) {
-                pattern.columns.insert(pattern.columns.end(), columns.begin(), columns.end());
+                entries.insert(entries.end(), columns.begin(), columns.end());
                 values.insert(values.end(), row.begin(), row.end());
             });
-            pattern.rowOffsets.push_back(static_cast<Index>(values.size()));
+            offsets.push_back(static_cast<Index>(values.size()));
         }
-        pages.push_back(
-            {std::make_shared<const PatternPage>(pattern), std::make_shared<const Array<double>>(values)});
+        pages.push_back({std::make_shared<const PatternPage>(offsets, entries),
+                         std::make_shared<const Array<double>>(values)});
     }
     skip(shape_.rows - rows_.end);
     return {shape_, pages};
@@ -108,7 +109,7 @@ Transfer SpreadSystem::change(const std::function<Snapshot(const Snapshot&)>& ed
         adjustments_ = whole.adjustments;
         withValues(b(), [&](std::span<double> own) {
             for (Index i = 0; i < rows_.size(); ++i)
-                own[i] = whole.values ? (*whole.values)[rows_.begin + i].re : 1;
+                own[i] = whole.values[rows_.begin + i].re;
         });
     }
     editable_ = after;

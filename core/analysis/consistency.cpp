@@ -9,14 +9,12 @@ std::string whyInconsistent(const Snapshot& system, const Facts& facts, double r
     if (!floats && facts.rows.zeroDiagonals == 0)
         return "";
     const Index n = facts.shape.rows;
-    const auto b = [values = system.rightHandSide().values.get()](Index i) {
-        return values != nullptr ? (*values)[i] : Complex(1);
-    };
+    const PagedVector& b = system.rightHandSide().values;
     double norm = 0;
     Complex sum = 0;
     for (Index i = 0; i < n; ++i) {
-        norm = std::hypot(norm, magnitude(b(i)));
-        sum += b(i);
+        norm = std::hypot(norm, magnitude(b[i]));
+        sum += b[i];
     }
     if (floats && magnitude(sum) / std::sqrt(n) > rtol * norm)
         return "every column sums to zero, but b does not";
@@ -26,7 +24,7 @@ std::string whyInconsistent(const Snapshot& system, const Facts& facts, double r
             Index zeros = 0;
             while (zeros < row.size && magnitude(row.value(zeros)) == 0)
                 ++zeros;
-            if (zeros == row.size && magnitude(b(i)) > rtol * norm)
+            if (zeros == row.size && magnitude(b[i]) > rtol * norm)
                 return std::format("row {} is all zeros, but b is not zero there", i + 1);
         }
         return std::string();

@@ -50,13 +50,13 @@ std::vector<Index> stridesOf(const Snapshot& system, Index components) {
 } // namespace
 
 Dense residualsOf(const Snapshot& system, const Dense& x, Progress& progress) {
-    const Dense* const b = system.rightHandSide().values.get();
+    const PagedVector& b = system.rightHandSide().values;
     return system.visitRows([&]<class Rows>(const Rows& a) {
         using S = Rows::Scalar;
         const auto& unknowns = std::get<Array<S>>(x.values);
         return columnOf(a.shape().rows, isComplex<S>, progress, [&](Index i) {
             const Row<S> row = a.row(i);
-            S rest = b != nullptr ? scalarCast<S>((*b)[i]) : S{1};
+            S rest = scalarCast<S>(b[i]);
             for (Index k = 0; k < row.size; ++k)
                 rest -= row.value(k) * unknowns[row.columns[k]];
             return rest;

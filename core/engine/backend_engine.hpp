@@ -60,7 +60,7 @@ public:
 
     void setSolution(const Dense& x) override {
         withVectors([&](ResidentSystem& system) {
-            requireVector(x, system.snapshot()->shape().columns, "the starting vector");
+            requireVector(x.shape, system.snapshot()->shape().columns, "the starting vector");
             system.setSolution(x);
         });
     }

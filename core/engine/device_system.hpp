@@ -45,7 +45,8 @@ public:
           b_(backend, shape_.rows), r_(backend, shape_.rows), x_(backend, shape_.columns),
           d_(backend, shape_.columns), monitor_(backend, 1), gauge_(backend, a, *sums_, b_.data()),
           preconditioner_(backend, a, *sums_, gauge_.rowScales(), experience().factors) {
-        uploadRightHandSide();
+        backend_.forEach(shape_.rows, Fill<S>{b_.data(), 1});
+        uploadRightHandSide({});
         forgetSolution();
     }
 
@@ -58,9 +59,9 @@ public:
             dropPreconditioner();
             experience().precedent = {};
         }
-        snapshot_ = std::move(next);
+        const SnapshotPointer before = std::exchange(snapshot_, std::move(next));
         if (!sameRightHandSide)
-            uploadRightHandSide();
+            uploadRightHandSide(before->rightHandSide().values);
         if (!sameRightHandSide || transfer.route != Route::nothing)
             facts_.reset();
     }
@@ -164,11 +165,12 @@ public:
     void setCorrection(const Dense& d) override { uploadColumn(backend_, d_.data(), d); }
 
 private:
-    void uploadRightHandSide() {
-        if (const auto& b = snapshot_->rightHandSide().values)
-            uploadColumn(backend_, b_.data(), *b);
-        else
-            backend_.forEach(shape_.rows, Fill<S>{b_.data(), 1});
+    /// Only where it differs from what the device holds.
+    void uploadRightHandSide(const PagedVector& held) {
+        const PagedVector& b = snapshot_->rightHandSide().values;
+        for (const Range rows : b.unshared(held, shape_.rows))
+            uploadWith(backend_, b_.data() + rows.begin, rows.size(),
+                       [&](std::size_t first, std::span<S> staged) { b.copyTo(rows.begin + first, staged); });
     }
 
     std::unique_ptr<IterativeMethod> makeMethod(const Recipe& recipe) {

@@ -65,8 +65,7 @@ void exportForCluster(Snapshot opened, std::span<const std::shared_ptr<const std
     std::string words =
         R"("$in/A.petsc" --rhs "$in/b.mtx" --edits "$in/edits.txt" -o "$in/x.mtx")" + optionsOf(solving);
     saveMatrix(system, folder / "A.petsc", progress);
-    const auto& b = system.rightHandSide().values;
-    saveVectors(b ? *b : Dense::column(Array<double>(system.shape().rows, 1.0)), folder / "b.mtx", progress);
+    saveVectors(system.rightHandSide().values.whole(system.shape().rows), folder / "b.mtx", progress);
     saveScript({staying, steps.end()}, folder / "edits.txt");
     const Nodes& nodes = system.nodes();
     if (nodes.blockSize > 1)

@@ -72,7 +72,7 @@ Dense toVectors(const std::string& path, Reading reading, Index length, Progress
 
 Dense toVector(const std::string& path, Reading reading, Index length, Progress& progress) {
     if (reading.shape.rows == length) // before a matrix is spread out in vain
-        requireVector({reading.shape, {}}, length, path);
+        requireVector(reading.shape, length, path);
     return toVectors(path, std::move(reading), length, progress);
 }
 

@@ -29,9 +29,10 @@ fs::path newFolderBeside(const fs::path& path) {
 /// What the file that `edit` names had held, told from the system after its step.
 Dense contentsOf(const Edit& edit, const Snapshot& after) {
     const RightHandSide& b = after.rightHandSide();
-    const auto given = b.adjustments ? b.adjustments->given : b.values;
-    const auto values = edit.verb == Verb::rhs ? given : after.nodes().coordinates;
-    return values ? *values : Dense::column(Array<double>(after.shape().rows, 1.0));
+    if (edit.verb == Verb::rhs)
+        return (b.adjustments ? b.adjustments->given : b.values).whole(after.shape().rows);
+    const auto& places = after.nodes().coordinates;
+    return places ? *places : Dense::column(Array<double>(after.shape().rows, 1.0));
 }
 
 void copyInto(const fs::path& folder, Workspace& workspace, std::span<const SnapshotPointer> states,

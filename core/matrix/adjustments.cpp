@@ -5,62 +5,40 @@
 #include "core/matrix/pin_run.hpp"
 
 #include <format>
+#include <ranges>
+#include <set>
 #include <utility>
 
 namespace nonzero {
 namespace {
 
-template <class S>
-S checked(Complex value, Index row) {
-    const S typed = scalarCast<S>(value);
-    if (!isFinite(typed))
+Complex checked(Complex value, Index row) {
+    if (!isFinite(value))
         throw InputError(std::format("row {} of b would overflow", row + 1));
-    return typed;
+    return value;
 }
 
-template <class S, class ValueOf>
-Array<S> tabulated(Index rows, ValueOf valueOf) {
-    requireMemory(rows * sizeof(S), "b");
-    Array<S> b(rows);
-    parallelRanges(b.size(), 1 << 14, [&](std::size_t begin, std::size_t end) {
-        for (auto i = static_cast<Index>(begin); std::cmp_less(i, end); ++i)
-            b[i] = checked<S>(valueOf(i), i);
-    });
-    return b;
+/// Each row by its divisor.
+PagedVector divided(const PagedVector& b, std::span<const double> divisors) {
+    Dense all = b.whole(static_cast<Index>(divisors.size()));
+    const auto divide = [&]<class S>(Array<S>& values) {
+        parallelFor(values.size(), 1 << 14, [&](std::size_t i) {
+            values[i] = scalarCast<S>(checked(values[i] / divisors[i], static_cast<Index>(i)));
+        });
+    };
+    std::visit(divide, all.values);
+    return std::make_shared<const Dense>(std::move(all));
 }
 
-template <class S>
-Array<S> copyOf(const Dense* b, Index rows) {
-    return tabulated<S>(rows, [&](Index i) { return b != nullptr ? (*b)[i] : Complex(1); });
-}
-
-/// `compute` gets a scalar, for its type, and gives an Array of those.
-template <class Compute>
-std::shared_ptr<const Dense> vectorOf(bool complex, Compute compute) {
-    return std::make_shared<const Dense>(complex ? Dense::column(compute(Complex(0)))
-                                                 : Dense::column(compute(0.0)));
-}
-
-/// `valueOf(i, bᵢ)` gives each new value.
-template <class ValueOf>
-std::shared_ptr<const Dense> mappedB(const Snapshot& system, bool complex, ValueOf valueOf) {
-    const Dense* const b = system.rightHandSide().values.get();
-    return vectorOf(complex || system.complex(), [&]<class S>(S) {
-        return tabulated<S>(system.shape().rows,
-                            [&](Index i) { return valueOf(i, b != nullptr ? (*b)[i] : Complex(1)); });
-    });
-}
-
-std::shared_ptr<const Dense> replayed(const Adjustments& done, Index rows, bool complex) {
-    return vectorOf(complex, [&]<class S>(S) {
-        Array<S> b = copyOf<S>(done.given.get(), rows);
-        for (const Adjustments::Pin& pin : done.pins) {
-            for (const auto& [row, coupling] : *pin.couplings)
-                b[row] = scalarCast<S>(b[row] - coupling * pin.value);
-            b[pin.unknown] = scalarCast<S>(pin.diagonal * pin.value);
-        }
-        return tabulated<S>(rows, [&](Index i) { return b[i] / done.divisorOf(i); });
-    });
+/// The given b after the pins, in the scale that the rows had before.
+PagedVector replayed(const Adjustments& done, Index rows) {
+    PagedVector::Draft b(done.given, rows);
+    for (const Adjustments::Pin& pin : done.pins) {
+        for (const auto& [row, coupling] : *pin.couplings)
+            b.set(row, checked(b[row] - coupling * pin.value, row));
+        b.set(pin.unknown, checked(pin.diagonal * pin.value, pin.unknown));
+    }
+    return std::move(b).finished();
 }
 
 std::string editedName(const Snapshot& system) {
@@ -73,7 +51,7 @@ Adjustments adjustmentsOf(const Snapshot& system) {
     return b.adjustments ? *b.adjustments : Adjustments{b.values, {}, nullptr};
 }
 
-Snapshot withAdjustedB(const Snapshot& system, std::shared_ptr<const Dense> values, Adjustments done) {
+Snapshot withAdjustedB(const Snapshot& system, PagedVector values, Adjustments done) {
     return system.with(RightHandSide{editedName(system), std::move(values),
                                      std::make_shared<const Adjustments>(std::move(done))});
 }
@@ -85,20 +63,25 @@ Snapshot withPinsChanged(const Snapshot& system, const PinRun& run) {
     const auto again = [&](const Adjustments::Pin& pin) { return run.turnOf(pin.unknown) >= 0; };
     if (std::ranges::none_of(done.pins, again))
         return system;
-    const bool complex = system.complex() || run.complex();
-    const auto before = replayed(done, system.shape().rows, complex);
+    const Index n = system.shape().rows;
+    const PagedVector before = replayed(done, n);
+    std::set<Index> reached;
+    for (Adjustments::Pin& pin : done.pins | std::views::filter(again)) {
+        pin.value = run.pins[run.turnOf(pin.unknown)].value;
+        reached.insert(pin.unknown);
+        for (const auto& [row, coupling] : *pin.couplings)
+            reached.insert(row);
+    }
     std::erase_if(done.pins, [&](const auto& pin) { return again(pin) && pin.couplings->empty(); });
-    for (Adjustments::Pin& pin : done.pins)
-        pin.value = again(pin) ? run.pins[run.turnOf(pin.unknown)].value : pin.value;
-    const auto after = replayed(done, system.shape().rows, complex);
-    const auto moved = [&](Index i, Complex b) {
-        const Complex was = (*before)[i];
-        const Complex is = (*after)[i];
-        if (was == is)
-            return b;
-        return b == was ? is : b + (is - was);
-    };
-    return withAdjustedB(system, mappedB(system, complex, moved), std::move(done));
+    const PagedVector after = replayed(done, n);
+    PagedVector::Draft b(system.rightHandSide().values, n);
+    for (const Index i : reached) {
+        const Complex was = before[i] / done.divisorOf(i);
+        const Complex is = after[i] / done.divisorOf(i);
+        if (was != is)
+            b.set(i, checked(b[i] == was ? is : b[i] + (is - was), i));
+    }
+    return withAdjustedB(system, std::move(b).finished(), std::move(done));
 }
 
 } // namespace
@@ -111,24 +94,21 @@ Snapshot withPins(const Snapshot& system, std::span<const Edit> edits, Progress&
     auto columns = run.columnsIn(editableMatrix(system), progress);
     const Snapshot ready = withPinsChanged(system, run);
     Adjustments done = adjustmentsOf(ready);
-    auto values = vectorOf(ready.complex() || run.complex(), [&]<class S>(S) {
-        Array<S> b = copyOf<S>(ready.rightHandSide().values.get(), n);
-        for (std::size_t turn = 0; Adjustments::Pin& pin : run.pins) {
-            const Complex stored = ready.entry(pin.unknown, pin.unknown).value_or(0);
-            pin.diagonal = stored == Complex(0) ? 1 : stored;
-            b[pin.unknown] = checked<S>(pin.diagonal * pin.value, pin.unknown);
-            Adjustments::Column& column = columns[turn++];
-            for (auto& [i, coupling] : column) {
-                b[i] = checked<S>(b[i] - coupling * pin.value, i);
-                coupling = done.divisorOf(i) * coupling;
-            }
-            std::erase_if(column, [](const auto& entry) { return entry.second == Complex(0); });
-            done.pins.push_back({pin.unknown, pin.value, done.divisorOf(pin.unknown) * pin.diagonal,
-                                 std::make_shared<const Adjustments::Column>(std::move(column))});
+    PagedVector::Draft b(ready.rightHandSide().values, n);
+    for (std::size_t turn = 0; Adjustments::Pin& pin : run.pins) {
+        const Complex stored = ready.entry(pin.unknown, pin.unknown).value_or(0);
+        pin.diagonal = stored == Complex(0) ? 1 : stored;
+        b.set(pin.unknown, checked(pin.diagonal * pin.value, pin.unknown));
+        Adjustments::Column& column = columns[turn++];
+        for (auto& [i, coupling] : column) {
+            b.set(i, checked(b[i] - coupling * pin.value, i));
+            coupling = done.divisorOf(i) * coupling;
         }
-        return b;
-    });
-    const Snapshot moved = withAdjustedB(ready, std::move(values), std::move(done));
+        std::erase_if(column, [](const auto& entry) { return entry.second == Complex(0); });
+        done.pins.push_back({pin.unknown, pin.value, done.divisorOf(pin.unknown) * pin.diagonal,
+                             std::make_shared<const Adjustments::Column>(std::move(column))});
+    }
+    const Snapshot moved = withAdjustedB(ready, std::move(b).finished(), std::move(done));
     AnyMatrix matrix = moved.matrix();
     applyEdits(matrix, run.clearing({0, n}), progress);
     return moved.with(std::move(matrix));
@@ -161,7 +141,7 @@ Snapshot equilibrated(const Snapshot& system, Progress& progress) {
         a.replacePages(0, pages);
     };
     std::visit(scale, matrix);
-    auto b = mappedB(system, false, [&](Index i, Complex own) { return own / divisors[i]; });
+    PagedVector b = divided(system.rightHandSide().values, divisors);
     Adjustments done = adjustmentsOf(system);
     for (Index i = 0; done.divisors && i < system.shape().rows; ++i)
         divisors[i] *= done.divisorOf(i);
@@ -176,25 +156,26 @@ Snapshot withGivenB(const Snapshot& system, RightHandSide b) {
     Adjustments done = adjustmentsOf(system);
     done.given = b.values;
     b.name = std::format("{}, {}", b.name, editedRightHandSide);
-    b.values = replayed(done, system.shape().rows, given.complex());
+    b.values = replayed(done, system.shape().rows);
+    if (done.divisors)
+        b.values = divided(b.values, *done.divisors);
     b.adjustments = std::make_shared<const Adjustments>(std::move(done));
     return given.with(std::move(b));
 }
 
 Snapshot withBSet(const Snapshot& system, std::span<const Edit> edits) {
-    const bool complex = std::ranges::any_of(edits, [](const Edit& edit) { return edit.operand.im != 0; });
     RightHandSide next = system.rightHandSide();
+    PagedVector::Draft b(next.values, system.shape().rows);
+    for (const Edit& edit : edits) {
+        requireFitting(edit, system.shape());
+        if (edit.block.rows.size() > PagedVector::pageSize)
+            requireMemory(edit.block.rows.size() * sizeof(Complex), "b");
+        for (Index i = edit.block.rows.begin; i < edit.block.rows.end; ++i)
+            if (edit.filter.rows.contains(i))
+                b.set(i, edit.operand);
+    }
     next.name = editedName(system);
-    next.values = vectorOf(complex || system.complex(), [&]<class S>(S) {
-        Array<S> b = copyOf<S>(next.values.get(), system.shape().rows);
-        for (const Edit& edit : edits) {
-            requireFitting(edit, system.shape());
-            for (Index i = edit.block.rows.begin; i < edit.block.rows.end; ++i)
-                if (edit.filter.rows.contains(i))
-                    b[i] = scalarCast<S>(edit.operand);
-        }
-        return b;
-    });
+    next.values = std::move(b).finished();
     return system.with(std::move(next));
 }
 

@@ -18,16 +18,16 @@ struct Adjustments {
         std::shared_ptr<const Column> couplings; ///< that it took out of A; no zeros
     };
 
-    std::shared_ptr<const Dense> given; ///< b before them; null means all ones
+    PagedVector given; ///< b before them
     std::vector<Pin> pins;
     std::shared_ptr<const Array<double>> divisors; ///< of each row; null means all ones
 
     [[nodiscard]] double divisorOf(Index row) const { return divisors ? (*divisors)[row] : 1; }
 };
 
-/// For a run of pins, which costs one pass over A. Each unknown's column moves to b, and its equation becomes
-/// aₖₖxₖ = aₖₖ·value. Its couplings stay as stored zeros. If it is pinned already, its neighbours get the new
-/// value in place of the old.
+/// For a run of pins, which costs one pass over the pages of A that reach their columns. Each unknown's
+/// column moves to b, and its equation becomes aₖₖxₖ = aₖₖ·value. Its couplings stay as stored zeros. If it
+/// is pinned already, its neighbours get the new value in place of the old.
 Snapshot withPins(const Snapshot& system, std::span<const Edit> edits, Progress& progress);
 
 /// Divides each row, with its b, by a power of two. That changes no digit, so x stays exactly as it is.
@@ -36,7 +36,7 @@ Snapshot equilibrated(const Snapshot& system, Progress& progress);
 /// As though `b` had been chosen before any pin or equilibration.
 Snapshot withGivenB(const Snapshot& system, RightHandSide b);
 
-/// For a run of setB edits, which costs one copy of b.
+/// For a run of setB edits.
 Snapshot withBSet(const Snapshot& system, std::span<const Edit> edits);
 
 } // namespace nonzero

@@ -139,15 +139,15 @@ public:
         Index first = 0;
         for (auto rest = std::span(lengths_); !rest.empty();) {
             const auto lengths = rest.first(cutPage(rest));
-            PatternPage pattern{Array<Index>(lengths.size() + 1), {}};
-            pattern.rowOffsets[0] = 0;
-            std::partial_sum(lengths.begin(), lengths.end(), pattern.rowOffsets.begin() + 1);
-            const Index size = pattern.rowOffsets.back();
-            pattern.columns.resize(size);
-            std::copy_n(columns_.data() + first, size, pattern.columns.data());
+            Array<Index> offsets(lengths.size() + 1);
+            offsets[0] = 0;
+            std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
+            const Index size = offsets.back();
+            Array<Index> columns(size);
+            std::copy_n(columns_.data() + first, size, columns.data());
             Array<S> values(valued ? size : 0);
             std::copy_n(values_.data() + first, values.size(), values.data());
-            pages.push_back({std::make_shared<const PatternPage>(std::move(pattern)),
+            pages.push_back({std::make_shared<const PatternPage>(std::move(offsets), std::move(columns)),
                              valued ? std::make_shared<const Array<S>>(std::move(values)) : nullptr});
             first += size;
             rest = rest.subspan(lengths.size());

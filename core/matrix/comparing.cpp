@@ -71,6 +71,11 @@ std::uint64_t hashOf(const std::shared_ptr<const Dense>& values) {
                   : 0;
 }
 
+std::uint64_t hashOf(const PagedVector& b) {
+    return b ? sumOver(b.shape().rows, [&](std::size_t k) { return hashOf(k, b[static_cast<Index>(k)]); })
+             : 0;
+}
+
 } // namespace
 
 bool keepsNumbers(const Labels& before, const Labels& after) {

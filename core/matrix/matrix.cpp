@@ -32,17 +32,16 @@ std::vector<typename Matrix<S>::NewPage> writePages(std::span<const Index> rowLe
     std::vector<typename Matrix<S>::NewPage> pages(firstRow.size() - 1);
     const auto writePage = [&](std::size_t page) {
         const Range rows{firstRow[page], firstRow[page + 1]};
-        PatternPage pattern{Array<Index>(rows.size() + 1), {}};
-        pattern.rowOffsets[0] = 0;
+        Array<Index> offsets(rows.size() + 1);
+        offsets[0] = 0;
         const auto lengths = rowLengths.subspan(rows.begin, rows.size());
-        std::partial_sum(lengths.begin(), lengths.end(), pattern.rowOffsets.begin() + 1);
-        pattern.columns.resize(pattern.rowOffsets.back());
-        Array<S> values(valued ? pattern.columns.size() : 0);
+        std::partial_sum(lengths.begin(), lengths.end(), offsets.begin() + 1);
+        Array<Index> columns(offsets.back());
+        Array<S> values(valued ? columns.size() : 0);
         for (Index k = 0; k < rows.size(); ++k)
             if (lengths[k] > 0)
-                write(rows.begin + k, &pattern.columns[pattern.rowOffsets[k]],
-                      valued ? &values[pattern.rowOffsets[k]] : nullptr);
-        pages[page] = {std::make_shared<const PatternPage>(std::move(pattern)),
+                write(rows.begin + k, &columns[offsets[k]], valued ? &values[offsets[k]] : nullptr);
+        pages[page] = {std::make_shared<const PatternPage>(std::move(offsets), std::move(columns)),
                        valued ? std::make_shared<const Array<S>>(std::move(values)) : nullptr};
     };
     parallelFor(pages.size(), pagesPerTask, writePage, progress, "Building");
@@ -57,6 +56,17 @@ Index checkedCount(std::int64_t count, const char* what) {
         throw InputError(
             std::format("{} {} are past the limit of {}", formatCount(count), what, formatCount(limit)));
     return static_cast<Index>(count);
+}
+
+PatternPage::PatternPage(Array<Index> offsets, Array<Index> entries)
+    : rowOffsets(std::move(offsets)), columns(std::move(entries)) {
+    Index least = std::numeric_limits<Index>::max();
+    Index most = -1;
+    for (const Index column : columns) {
+        least = std::min(least, column);
+        most = std::max(most, column);
+    }
+    reach = {std::min(least, most + 1), most + 1};
 }
 
 Index cutPage(std::span<const Index> rowLengths) {

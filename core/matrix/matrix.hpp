@@ -14,6 +14,9 @@ namespace nonzero {
 struct PatternPage {
     Array<Index> rowOffsets;
     Array<Index> columns;
+    Range reach; ///< holds all of the columns, so that an edit of others can pass the page by
+
+    PatternPage(Array<Index> offsets, Array<Index> entries);
 };
 
 /// Where a matrix is cut into pages. It is chosen once, and shared by all that is edited from that matrix.

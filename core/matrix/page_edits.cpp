@@ -43,25 +43,26 @@ template <class S>
 class Rewrite {
 public:
     void push(Index column, S value) {
-        pattern_.columns.push_back(column);
+        columns_.push_back(column);
         values_.push_back(value);
     }
     void keep(const Row<S>& row, Index& next, Index end) {
         for (; next < end; ++next)
             push(row.columns[next], row.value(next));
     }
-    void endRow() { pattern_.rowOffsets.push_back(static_cast<Index>(values_.size())); }
+    void endRow() { offsets_.push_back(static_cast<Index>(values_.size())); }
 
     /// What has not changed is left null.
     Matrix<S>::NewPage inPlaceOf(const Page<S>& page) {
-        if (pattern_.columns == page.pattern->columns && pattern_.rowOffsets == page.pattern->rowOffsets)
+        if (columns_ == page.pattern->columns && offsets_ == page.pattern->rowOffsets)
             return {nullptr, unlessSame(page, std::move(values_))};
-        return {std::make_shared<const PatternPage>(std::move(pattern_)),
+        return {std::make_shared<const PatternPage>(std::move(offsets_), std::move(columns_)),
                 std::make_shared<const Array<S>>(std::move(values_))};
     }
 
 private:
-    PatternPage pattern_{{0}, {}};
+    Array<Index> offsets_{0};
+    Array<Index> columns_;
     Array<S> values_;
 };
 
@@ -77,7 +78,7 @@ public:
     }
 
     Matrix<S>::NewPage operator()(const Page<S>& page) {
-        if (!matcher_.mayTake(page.rows))
+        if (!matcher_.mayTake({page.rows, page.pattern->reach}))
             return {};
         if (edit_.verb == Verb::remove)
             return removeFrom(page);

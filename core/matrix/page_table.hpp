@@ -49,6 +49,8 @@ public:
         return pages;
     }
 
+    friend bool operator==(const PageTable&, const PageTable&) = default;
+
 private:
     static constexpr std::size_t shelfSize = 128;
     using Shelf = std::array<Page, shelfSize>;

@@ -20,14 +20,12 @@ PinRun::PinRun(std::span<const Edit> edits) : hull_(edits[0].block.rows) {
     }
 }
 
-bool PinRun::complex() const {
-    return std::ranges::any_of(pins, [](const auto& pin) { return pin.value.im != 0; });
-}
-
 std::vector<Adjustments::Column> PinRun::columnsIn(const AnyMatrix& matrix, Progress& progress) const {
     std::vector<Adjustments::Column> columns(pins.size());
     std::mutex appending;
     const auto search = [&]<class S>(const Page<S>& page) {
+        if (!page.pattern->reach.meets(hull_))
+            return;
         for (Index i = page.rows.begin; i < page.rows.end; ++i) {
             const Row<S> row = page.row(i);
             for (Index k = row.lowerBound(hull_.begin); k < row.size && row.columns[k] < hull_.end; ++k)

@@ -15,7 +15,6 @@ public:
     [[nodiscard]] Index turnOf(Index unknown) const {
         return hull_.contains(unknown) ? turns_[unknown - hull_.begin] : -1;
     }
-    [[nodiscard]] bool complex() const;
 
     /// The entries of each pin's column, in the rows that are not pinned here.
     std::vector<Adjustments::Column> columnsIn(const AnyMatrix& matrix, Progress& progress) const;

@@ -22,6 +22,7 @@ struct Range {
 
     [[nodiscard]] Index size() const { return end - begin; }
     [[nodiscard]] bool contains(Index index) const { return begin <= index && index < end; }
+    [[nodiscard]] bool meets(Range other) const { return begin < other.end && other.begin < end; }
     friend bool operator==(Range, Range) = default;
 };
 

@@ -11,9 +11,9 @@ Matcher::Matcher(Block block, const Filter& filter, bool complexMatrix)
             "a condition cannot hold a comma; join its parts by && or ||, and write decimals with a point");
 }
 
-bool Matcher::mayTake(Range rows) const {
-    const auto meets = [&](Range other) { return rows.begin < other.end && other.begin < rows.end; };
-    return meets(block_.rows) || (filter_.mirrored() && meets(block_.columns));
+bool Matcher::mayTake(Block part) const {
+    return (part.rows.meets(block_.rows) && part.columns.meets(block_.columns)) ||
+           (filter_.mirrored() && part.rows.meets(block_.columns) && part.columns.meets(block_.rows));
 }
 
 Range Matcher::columnsIn(Index row) const {

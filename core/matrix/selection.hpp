@@ -36,7 +36,7 @@ public:
     /// Throws InputError if the condition is faulty.
     Matcher(Block block, const Filter& filter, bool complexMatrix);
 
-    [[nodiscard]] bool mayTake(Range rows) const;
+    [[nodiscard]] bool mayTake(Block part) const;
 
     /// Calls visit(k, hit) for the entries of row i that are taken.
     template <class S, class Visit>

@@ -17,20 +17,20 @@ void makeComplex(AnyMatrix& matrix) {
         matrix = Matrix<Complex>(*real);
 }
 
-void requireVector(const Dense& vector, Index length, const std::string& name) {
-    if (vector.shape != Shape{length, 1})
+void requireVector(Shape vector, Index length, const std::string& name) {
+    if (vector != Shape{length, 1})
         throw InputError(std::format("{}: is {} × {}, but this matrix needs one column of {} values", name,
-                                     vector.shape.rows, vector.shape.columns, length));
+                                     vector.rows, vector.columns, length));
 }
 
 Snapshot::Snapshot(Entries matrix, RightHandSide rightHandSide, Labels labels)
     : revision_(nextRevision()), matrix_(std::move(matrix)), rightHandSide_(std::move(rightHandSide)),
       labels_(std::move(labels)) {
     if (const auto& b = rightHandSide_.values) {
-        requireVector(*b, shape().rows, rightHandSide_.name);
-        if (b->complex() && formula())
+        requireVector(b.shape(), shape().rows, rightHandSide_.name);
+        if (b.complex() && formula())
             throw InputError("a formula is real, so store it as a matrix before giving it a complex b");
-        if (b->complex())
+        if (b.complex())
             makeComplex(std::get<AnyMatrix>(matrix_));
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/formula/computed_matrix.hpp"
+#include "core/matrix/paged_vector.hpp"
 
 #include <optional>
 #include <string>
@@ -10,8 +11,8 @@ namespace nonzero {
 struct Adjustments;
 
 struct RightHandSide {
-    std::string name = "ones";                                ///< where it came from
-    std::shared_ptr<const Dense> values;                      ///< null means all ones
+    std::string name = "ones"; ///< where it came from
+    PagedVector values;
     std::shared_ptr<const Adjustments> adjustments = nullptr; ///< null until a pin or an equilibration
 };
 
@@ -120,6 +121,6 @@ using SnapshotPointer = std::shared_ptr<const Snapshot>;
 void makeComplex(AnyMatrix& matrix);
 
 /// Throws InputError, naming the vector, unless it is one column of `length` values.
-void requireVector(const Dense& vector, Index length, const std::string& name);
+void requireVector(Shape vector, Index length, const std::string& name);
 
 } // namespace nonzero

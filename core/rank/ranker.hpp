@@ -121,7 +121,7 @@ private:
         if (const auto b = personalisationOf(*next); b != std::exchange(b_, b)) {
             jumps_ = {};
             if (b)
-                jumps_ = uploaded(backend_, jumpsOf(*b).data(), n_);
+                jumps_ = uploaded(backend_, jumpsOf(b).data(), n_);
         }
         if (!cells && transfer.route == Route::nothing)
             transfer = {Route::load, links_.bytes(), links_.bytes(), sending.seconds()};
@@ -175,7 +175,7 @@ private:
     SnapshotPointer graph_;
     Index n_;
     bool fresh_ = true;
-    std::shared_ptr<const Dense> b_;
+    PagedVector b_;
     Buffer<double> outflows_;
     Buffer<double> jumps_;
     Buffer<double> z_;

@@ -51,8 +51,8 @@ Array<double> outflowsOf(const Snapshot& graph, std::span<const Index> nodes) {
     return outflows;
 }
 
-std::shared_ptr<const Dense> personalisationOf(const Snapshot& graph) {
-    return graph.rightHandSide().name == ownRightHandSide ? nullptr : graph.rightHandSide().values;
+PagedVector personalisationOf(const Snapshot& graph) {
+    return graph.rightHandSide().name == ownRightHandSide ? PagedVector() : graph.rightHandSide().values;
 }
 
 Index countIsolated(const Snapshot& graph) {
@@ -68,8 +68,8 @@ Index countIsolated(const Snapshot& graph) {
     });
 }
 
-Array<double> jumpsOf(const Dense& b) {
-    Array<double> jumps = std::get<Array<double>>(b.values);
+Array<double> jumpsOf(const PagedVector& b) {
+    Array<double> jumps = std::get<Array<double>>(b.whole(b.shape().rows).values);
     const auto [lowest, highest] = std::ranges::minmax(jumps);
     if (lowest < 0)
         throw InputError(std::format("PageRank's personalisation cannot be negative, and value {} is {}",

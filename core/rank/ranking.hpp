@@ -34,14 +34,14 @@ void requireGraph(const Snapshot& graph);
 /// weight.
 Array<double> outflowsOf(const Snapshot& graph, std::span<const Index> nodes);
 
-/// b, unless that came with the matrix and so was meant for a solve. Null means all nodes alike.
-std::shared_ptr<const Dense> personalisationOf(const Snapshot& graph);
+/// b, unless that came with the matrix and so was meant for a solve. Without values, all nodes are alike.
+PagedVector personalisationOf(const Snapshot& graph);
 
 /// The nodes that no link leaves or reaches.
 Index countIsolated(const Snapshot& graph);
 
 /// b, scaled to sum to 1. Throws InputError if it has a negative value, or only zeros.
-Array<double> jumpsOf(const Dense& b);
+Array<double> jumpsOf(const PagedVector& b);
 
 /// Scales them to sum to 1.
 void normalise(Array<double>& ranks);

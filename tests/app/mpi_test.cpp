@@ -141,7 +141,7 @@ private slots:
         const Outcome outcome = run("sh", {scratch.path("it's $mine.sh"), "--json"}, environment);
         QVERIFY2(outcome.objects().size() == 2, qPrintable(outcome.errors));
         QCOMPARE_LT(relativeError(toEigen(openVectors(scratch.path("it's $mine.cluster/x.mtx"), 81)),
-                                  denseSolution(toEigen(last), toEigen(*last.rightHandSide().values))),
+                                  denseSolution(toEigen(last), toEigen(last.rightHandSide().values))),
                     1e-6);
     }
 };

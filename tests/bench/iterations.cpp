@@ -118,7 +118,8 @@ void iterations() {
             report = engine->solve(options, nobody);
         });
         require(report.succeeded(), "CG solves it");
-        LibraryCg library(std::get<Matrix<double>>(system->matrix()), *system->rightHandSide().values);
+        LibraryCg library(std::get<Matrix<double>>(system->matrix()),
+                          system->rightHandSide().values.whole(system->shape().rows));
         const double theirs = medianTime(runs, [&] { library.run(report.iterations); });
         require(relativeDifference(library.solution(), engine->solution()) < 1e-8, "both find the same x");
         print("| {} | {} | {:.1f} | {:.1f} | {:.1f} × | {} × | {} | {} |", name, report.iterations,

@@ -65,6 +65,10 @@ DenseMatrix toEigen(const Dense& vectors) {
     return a;
 }
 
+DenseMatrix toEigen(const PagedVector& vector) {
+    return toEigen(vector.whole(vector.shape().rows));
+}
+
 Dense fromEigen(const DenseMatrix& vectors) {
     return real(vectors) ? denseOf<double>(vectors) : denseOf<Complex>(vectors);
 }

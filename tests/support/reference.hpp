@@ -17,6 +17,9 @@ void forEachEntry(const Snapshot& system,
 DenseMatrix toEigen(const Snapshot& system);
 DenseMatrix toEigen(const Dense& vectors);
 
+/// For one that has values.
+DenseMatrix toEigen(const PagedVector& vector);
+
 /// Real where every imaginary part is zero.
 Dense fromEigen(const DenseMatrix& vectors);
 

@@ -86,7 +86,7 @@ private slots:
         document.replace(Loaded::from("gallery:poisson2d,2"));
         document.chooseRightHandSide("row-sums");
         QTRY_VERIFY(document.settled());
-        QCOMPARE(toEigen(*document.snapshot()->rightHandSide().values),
+        QCOMPARE(toEigen(document.snapshot()->rightHandSide().values),
                  DenseMatrix(DenseMatrix::Constant(4, 1, 2)));
         QVERIFY(!document.modified());
         document.history().undo();
@@ -141,6 +141,11 @@ private slots:
         QVERIFY(vectors.setData(vectors.index(4, 0), "2i", Qt::EditRole));
         QTRY_COMPARE(vectors.index(4, 0).data().toString(), QString::fromStdString(formatScalar({0, 2})));
         QTRY_VERIFY(!vectors.index(4, 1).data().toString().isEmpty());
+        for (const int value : {3, 4}) {
+            document.apply(Edit::ofCell(Verb::pin, 2, 2, value));
+            QTRY_COMPARE(vectors.index(2, 2).data().toString(), QString::number(value));
+        }
+        QCOMPARE(vectors.index(3, 2).data().toString(), "");
     }
 
     static void aHugeSelectionOpensWhereItsEntriesAre() {

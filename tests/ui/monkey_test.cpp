@@ -29,7 +29,7 @@ bool isTruthful(const Answer& answer) {
     if (!answer.x || answer.ranked)
         return !answer.x || answer.x->finite();
     const auto& b = answer.system->rightHandSide().values;
-    const DenseMatrix wanted = b ? toEigen(*b) : DenseMatrix::Ones(answer.system->shape().rows, 1);
+    const DenseMatrix wanted = b ? toEigen(b) : DenseMatrix::Ones(answer.system->shape().rows, 1);
     const DenseMatrix a = toEigen(*answer.system);
     const DenseMatrix x = toEigen(*answer.x);
     const double rounding = 1e-14 * (a.cwiseAbs() * x.cwiseAbs()).stableNorm();

@@ -1,12 +1,14 @@
 #include "ui/block/vectors_model.hpp"
 
+#include "core/matrix/adjustments.hpp"
+
 namespace nonzero::ui {
 
 VectorsModel::VectorsModel(View& view, const Solver& solver, QObject* parent)
     : SheetModel(view, parent), solver_(solver) {
     connect(&view, &View::selectionChanged, this, [this, &view] {
         const Range rows = view.selection().rows;
-        reset({std::min(rows.size(), longestSide), 2}, [&] { first_ = rows.begin; });
+        reset({std::min(rows.size(), longestSide), 3}, [&] { first_ = rows.begin; });
     });
     connect(&document(), &Document::changed, this, &VectorsModel::refresh);
     connect(&solver, &Solver::answered, this, &VectorsModel::refresh);
@@ -16,17 +18,32 @@ std::optional<Complex> VectorsModel::valueAt(Cell cell) const {
     const Index row = rowAt(cell.row);
     const Snapshot& system = *document().snapshot();
     if (editable(cell.column))
-        return system.rightHandSide().values ? (*system.rightHandSide().values)[row] : Complex(1);
+        return system.rightHandSide().values[row];
+    if (cell.column == 2)
+        return pinOf(row);
     const SolvedPointer& solved = solver_.solved();
     if (!solved || solved->answer.system.get() != &system || row >= system.shape().columns)
         return std::nullopt;
     return (*solved->answer.x)[row];
 }
 
+std::optional<Complex> VectorsModel::pinOf(Index unknown) const {
+    const auto& done = document().snapshot()->rightHandSide().adjustments;
+    if (!done)
+        return std::nullopt;
+    if (std::exchange(pinsOf_, done).lock() != done) {
+        pins_.clear();
+        for (const Adjustments::Pin& pin : done->pins)
+            pins_[pin.unknown] = pin.value;
+    }
+    const auto found = pins_.find(unknown);
+    return found != pins_.end() ? std::optional(found->second) : std::nullopt;
+}
+
 QString VectorsModel::titleOf(int section, Qt::Orientation orientation) const {
     if (orientation == Qt::Vertical)
         return QString::number(rowAt(section) + document().indexBase());
-    return section == 0 ? "b" : "x";
+    return QStringList{"b", "x", tr("pinned to")}[section];
 }
 
 Edit VectorsModel::editAt(Cell cell, std::optional<Complex> value) const {

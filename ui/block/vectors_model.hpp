@@ -3,6 +3,8 @@
 #include "ui/block/sheet_model.hpp"
 #include "ui/document/solver.hpp"
 
+#include <unordered_map>
+
 namespace nonzero::ui {
 
 /// b, which can be edited, and x, in the selected rows.
@@ -23,7 +25,11 @@ protected:
 private:
     [[nodiscard]] Index rowAt(int section) const { return view().ordering().rows.indexAt(first_ + section); }
 
+    [[nodiscard]] std::optional<Complex> pinOf(Index unknown) const;
+
     const Solver& solver_;
+    mutable std::weak_ptr<const Adjustments> pinsOf_;
+    mutable std::unordered_map<Index, Complex> pins_;
     Index first_ = 0;
 };
 

@@ -151,8 +151,10 @@ void PatternPlot::placeAxes() {
     const auto shape = document_.snapshot() ? document_.snapshot()->shape() : nonzero::Shape();
     const QRectF area = viewport_.visibleArea();
     const Index base = document_.indexBase();
-    setAxisScaleDiv(QwtAxis::XTop,
-                    indexScale(area.left(), area.right(), shape.columns, base, canvas()->width() / 95.0));
+    const double labelRoom =
+        40 + fontMetrics().horizontalAdvance(QString::fromStdString(formatCount(shape.columns)));
+    setAxisScaleDiv(QwtAxis::XTop, indexScale(area.left(), area.right(), shape.columns, base,
+                                              canvas()->width() / labelRoom));
     setAxisScaleDiv(QwtAxis::YLeft,
                     indexScale(area.bottom(), area.top(), shape.rows, base, canvas()->height() / 50.0));
     updateAxes();

@@ -1,11 +1,13 @@
 #include "core/io/edit_line.hpp"
 #include "core/io/edit_script.hpp"
+#include "core/io/open.hpp"
 #include "core/matrix/builder.hpp"
 #include "tests/support/backend_suite.hpp"
 
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 
+#include <random>
 #include <set>
 
 namespace nonzero::test {
@@ -66,6 +68,34 @@ private slots:
         const auto large = gallery("poisson3d,80");
         QCOMPARE(send(large, {Verb::scaleDiagonal, {{0, 512'000}, {0, 512'000}}, 2}), "scatter 6144000");
         QCOMPARE(send(large, {Verb::scale, {{0, 512'000}, {0, 512'000}}, 2}), "whole 28364800");
+    }
+
+    /// A is the identity, so x shows the b that the device holds.
+    void theDeviceFollowsBThroughEditsUndosAndRedos() {
+        constexpr Index n = 60 * 60;
+        const Snapshot identity =
+            applyStep(*gallery("poisson2d,60"), std::array{parseEdit("scale-couplings 1:3600 1:3600 0"),
+                                                           parseEdit("formula 1:3600 1:3600 i == j")});
+        std::vector<std::pair<SnapshotPointer, DenseVector>> states{{shared(identity), DenseVector::Ones(n)}};
+        std::mt19937 random(5);
+        for (int round = 1; round <= 60; ++round) {
+            auto [system, b] = states[random() % states.size()];
+            const auto first = static_cast<Index>(random() % n);
+            const Index count = std::min(n - first, round % 3 == 0 ? 1500 : 1);
+            const std::complex<double> value(round, round % 20 == 0 ? 1 : 0);
+            if (round % 7 == 0) {
+                system = shared(withRightHandSide(*system, "random"));
+                b = toEigen(system->rightHandSide().values);
+            } else if (round % 4 != 1) {
+                system = shared(edited(
+                    *system, {Verb::setB, {{first, first + count}, {0, 1}}, {value.real(), value.imag()}}));
+                b.segment(first, count).setConstant(value);
+            }
+            states.emplace_back(system, b);
+            engine().forgetSolution();
+            QCOMPARE(statusOf(solve(system)), "solved");
+            QCOMPARE_LT(relativeError(toEigen(engine().solution()), b), 1e-12);
+        }
     }
 
     void theDeviceEqualsTheDocumentAfterAnyEditsUndosAndRedos() {

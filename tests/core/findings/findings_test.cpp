@@ -183,8 +183,8 @@ private slots:
         const Snapshot even = after(scaled, {"equilibrate"});
         const DenseMatrix a = toEigen(even);
         QVERIFY(a.cwiseAbs().rowwise().maxCoeff().minCoeff() >= 1 && a.cwiseAbs().maxCoeff() < 2);
-        const DenseVector x = denseSolution(a, toEigen(*even.rightHandSide().values));
-        const DenseVector r = toEigen(scaled) * x - toEigen(*scaled.rightHandSide().values);
+        const DenseVector x = denseSolution(a, toEigen(even.rightHandSide().values));
+        const DenseVector r = toEigen(scaled) * x - toEigen(scaled.rightHandSide().values);
         QCOMPARE_LT(r.cwiseAbs().cwiseQuotient(toEigen(scaled).cwiseAbs().rowwise().maxCoeff()).norm(),
                     1e-14);
     }

@@ -162,7 +162,7 @@ private slots:
         }
         const auto stiffer = shared(edited(*square, Edit::ofParameter("d", 5)));
         QCOMPARE(statusOf(solve(stiffer, {.method = Method::gmres})), "solved");
-        QCOMPARE_LT(relativeError(toEigen(*stiffer) * x(), toEigen(*square->rightHandSide().values)), 1e-8);
+        QCOMPARE_LT(relativeError(toEigen(*stiffer) * x(), toEigen(square->rightHandSide().values)), 1e-8);
         QCOMPARE(engine().residency().holding, Holding::computed);
     }
 

@@ -43,7 +43,7 @@ private slots:
         std::filesystem::rename(scratch.path("old"), scratch.path("new"));
         const Snapshot system =
             EditScript(scratch.path("new/e"), {2, 2}).applyAll(*systemOf(DenseMatrix::Identity(2, 2)));
-        QCOMPARE(toEigen(*system.rightHandSide().values), (DenseMatrix{{7}, {8}}));
+        QCOMPARE(toEigen(system.rightHandSide().values), (DenseMatrix{{7}, {8}}));
     }
 
     static void badLinesAreNamed() {

@@ -27,7 +27,7 @@ ReadOptions optionsFor(const SampleFile& file) {
 
 DenseMatrix rightHandSideIn(const QByteArray& bytes) {
     const auto b = openBytes(bytes).snapshot.rightHandSide().values;
-    return b ? toEigen(*b) : DenseMatrix::Ones(1, 1);
+    return b ? toEigen(b) : DenseMatrix::Ones(1, 1);
 }
 
 QByteArray mutated(QByteArray bytes, std::mt19937& random) {

@@ -198,7 +198,7 @@ private slots:
         const Scratch scratch;
         const auto system = systemOf(DenseMatrix::Identity(3, 3));
         const auto b = [&](const char* text) {
-            return toEigen(*withRightHandSide(*system, scratch.write("b", text)).rightHandSide().values);
+            return toEigen(withRightHandSide(*system, scratch.write("b", text)).rightHandSide().values);
         };
         for (const char* text :
              {",0\n0,5.0\n1,6.0\n2,7.0\n", "\"\",\"x\"\n\"1\",5\n\"2\",6\n\"3\",7\n",

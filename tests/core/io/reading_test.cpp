@@ -71,10 +71,10 @@ private slots:
 
     static void rightHandSidesAreAsNamed() {
         const auto system = systemOf(DenseMatrix{{1, 2}, {0, -5}});
-        QCOMPARE(toEigen(*withRightHandSide(*system, "row-sums").rightHandSide().values),
+        QCOMPARE(toEigen(withRightHandSide(*system, "row-sums").rightHandSide().values),
                  (DenseMatrix{{3}, {-5}}));
         const auto random = [] {
-            return toEigen(*withRightHandSide(*gallery("poisson2d,300"), "random").rightHandSide().values);
+            return toEigen(withRightHandSide(*gallery("poisson2d,300"), "random").rightHandSide().values);
         };
         QCOMPARE(random(), random());
         QVERIFY(random().real().minCoeff() >= 0 && random().real().maxCoeff() < 1);

@@ -62,7 +62,7 @@ private slots:
             workspace.vectors = checksumOfVectors(openWorkspace(scratch.path("old/w")).last());
             saveWorkspace(workspace, scratch.path("old/w"));
             std::filesystem::rename(scratch.path("old"), scratch.path("new"));
-            QVERIFY((*openWorkspace(scratch.path("new/w")).last().rightHandSide().values)[0] == Complex(7));
+            QVERIFY(openWorkspace(scratch.path("new/w")).last().rightHandSide().values[0] == Complex(7));
             std::ignore = scratch.write("new/b.txt", "8\n");
             VERIFY_CONTAINS(refusalOf([&] { openWorkspace(scratch.path("new/w")); }), "the file of b");
         }

@@ -22,7 +22,7 @@ Snapshot afterAll(Snapshot system, std::initializer_list<const char*> lines) {
 }
 
 DenseVector bOf(const Snapshot& system) {
-    return toEigen(*system.rightHandSide().values);
+    return toEigen(system.rightHandSide().values);
 }
 
 class VerbsTest : public QObject {
@@ -151,6 +151,24 @@ private slots:
                 QCOMPARE(bOf(applyStep(*start, edits)), bOf(after(slowly, "rhs ones")));
             }
         }
+    }
+
+    static void anEditOfBSharesThePagesThatItLeavesAlone() {
+        const Snapshot start = after(*gallery("poisson2d,100"), "rhs random");
+        const auto unshared = [](const Snapshot& before, const char* line) {
+            return after(before, line).rightHandSide().values.unshared(before.rightHandSide().values, 10'000);
+        };
+        QVERIFY(unshared(start, "set-b 1024:1025 2") == (std::vector<Range>{{0, 2048}}));
+        QVERIFY(unshared(start, "pin 9999 2") == (std::vector<Range>{{9216, 10'000}}));
+        QVERIFY(unshared(afterAll(start, {"pin 5 1", "equilibrate", "pin 9999 2"}), "pin 5 3") ==
+                (std::vector<Range>{{0, 1024}}));
+    }
+
+    /// Such an edit passes by the pages that hold none of its columns.
+    static void anEditOfAColumnFindsEntriesThatWereInsertedFarFromTheRest() {
+        const Snapshot start = afterAll(*gallery("poisson2d,100"), {"set 3 9000 5", "set 9990 2 7"});
+        QVERIFY(after(start, "scale 1:10000 9000 2").entry(2, 8999) == Complex(10));
+        QVERIFY(after(start, "pin 2 3").rightHandSide().values[9989] == Complex(1 - 7 * 3));
     }
 
     static void aStampAddsAConductance() {

@@ -27,7 +27,7 @@ Eigen::VectorXd directRanks(const Snapshot& graph, double damping) {
     m.setFromTriplets(entries.begin(), entries.end());
     const Eigen::SparseLU<Eigen::SparseMatrix<double>> factors(m);
     const auto& b = graph.rightHandSide().values;
-    const Eigen::VectorXd jumps = b ? Eigen::VectorXd(toEigen(*b).real()) : Eigen::VectorXd::Ones(n);
+    const Eigen::VectorXd jumps = b ? Eigen::VectorXd(toEigen(b).real()) : Eigen::VectorXd::Ones(n);
     const Eigen::VectorXd jumped = (1 - damping) / jumps.sum() * factors.solve(jumps);
     const Eigen::VectorXd spread = factors.solve(Eigen::VectorXd::Ones(n));
     return jumped + (1 - jumped.sum()) / spread.sum() * spread;
