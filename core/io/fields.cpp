@@ -6,6 +6,7 @@
 
 #include <format>
 #include <map>
+#include <ranges>
 
 namespace nonzero {
 namespace {
@@ -42,11 +43,13 @@ char separatorOf(std::string_view line, bool commaIsDecimal) {
 /// The separator within or after a word that starts like a comment, among names: Main St #1,Main St #2.
 char separatorAfterMark(std::string_view line) {
     const auto mark = line.find_first_of("{#%");
-    if (mark == none || mark == 0 || line[mark] == '{' || !isBlank(line[mark - 1]) ||
-        std::ranges::all_of(splitWords(line.substr(0, mark)), looksNumeric))
+    if (mark == none || mark == 0 || mark + 1 == line.size() || line[mark] == '{' ||
+        !isBlank(line[mark - 1]) || isBlank(line[mark + 1]))
         return ' ';
-    for (const char each : {';', '|', ','})
-        if (splitFields(line, each).size() > 1)
+    if (std::ranges::all_of(splitWords(line.substr(0, mark)) | std::views::take(2), looksNumeric))
+        return ' ';
+    for (const char each : {';', '|', '\t', ','})
+        if (splitFields(line.substr(mark), each).size() > 1)
             return each;
     return ' ';
 }
@@ -128,12 +131,12 @@ Sample::Sample(Input& input) {
         if (const char vote = separatorOf(line, input.options.decimalMark == ',');
             ++votes[vote] >= votes[separator])
             separator = vote;
-    if (const char hidden = lines.empty() ? ' ' : separatorAfterMark(lines.back());
-        separator == ' ' && hidden != ' ' && input.options.hashNames != false &&
-        2 * std::ranges::count(lines, hidden, separatorAfterMark) > std::ssize(lines)) {
-        separator = hidden;
-        doubtful = input.options.hashNames ? "" : lines.back();
-    }
+    for (const char hidden : {';', '|', '\t', ','})
+        if (separator == ' ' && input.options.hashNames != false &&
+            2 * std::ranges::count(lines, hidden, separatorAfterMark) > std::ssize(lines)) {
+            separator = hidden;
+            doubtful = input.options.hashNames ? "" : *std::ranges::find(lines, hidden, separatorAfterMark);
+        }
     if (separator == '\t' && !lines.empty() && std::ranges::all_of(splitWords(lines.back()), looksNumeric) &&
         input.options.labelled != true)
         separator = ' '; // between numbers, tabs and blanks are mixed freely

@@ -52,4 +52,7 @@ Stop correctWhileItHelps(Attempt& attempt, Driver& driver, Method method, Index 
 /// Gives factorisations their turn. Returns false, and leaves the status, if none fits in memory.
 bool solveDirectly(Attempt& attempt);
 
+/// For an x that passes while light rows fail. All stays as it is unless QR is affordable and sure of its x.
+void improveByQr(Attempt& attempt);
+
 } // namespace nonzero

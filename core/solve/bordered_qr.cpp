@@ -37,35 +37,20 @@ public:
         findBorder();
     }
 
-    /// Inverse iteration for the largest μ² / (σ² + μ²), which is 1 unless A has full rank.
-    bool hasFullRank() {
+    /// Whether a random x comes back from its image, as it cannot unless A has full rank.
+    bool recoversX() {
         std::mt19937 bits(1); // NOLINT(cert-msc32-c, cert-msc51-cpp): the same answer each time
-        Vector z =
-            Vector::NullaryExpr(columns(), [&] { return Number(static_cast<double>(bits()) * 0x1p-31 - 1); });
-        for (int step = 0; step < 2; ++step) {
-            Vector y = Vector::Zero(a_.rows() + columns());
-            y.tail(columns()) = z.stableNormalized();
-            z = mu * inverseOn(y);
-        }
-        return z.norm() < 1e-4;
+        std::uniform_real_distribution<double> uniform(-1, 1);
+        const Vector x = Vector::NullaryExpr(columns(), [&] { return Number(uniform(bits)); });
+        return (closestTo(a_ * x) - x).norm() < 1e-9 * x.norm();
     }
 
     [[nodiscard]] Conditioning conditioning() const override { return Conditioning::regular; }
 
     Dense solve(const Dense& b) override {
         const Vector given = valuesOf(cholmod_.vectorOf(b));
-        Vector x = Vector::Zero(wide_ ? a_.rows() : columns());
-        for (int round = 0; round < 4; ++round) {
-            if (wide_) {
-                x += adjointInverseOn(scales_.asDiagonal() * given - a_.adjoint() * x).head(a_.rows());
-            } else {
-                Vector r = Vector::Zero(a_.rows() + columns());
-                r.head(a_.rows()) = given - a_ * x;
-                x += inverseOn(r);
-            }
-        }
-        if (!wide_)
-            x = scales_.asDiagonal() * x;
+        Vector x = wide_ ? shortestFor(scales_.asDiagonal() * given)
+                         : Vector(scales_.asDiagonal() * closestTo(given));
         return toDense(Eigen::viewAsCholmod(x));
     }
 
@@ -74,16 +59,26 @@ private:
     using Sparse = Eigen::SparseMatrix<Number, Eigen::ColMajor, std::int64_t>;
     using Vector = Eigen::VectorX<Number>;
 
-    static constexpr double mu = 1e-9; ///< of a column's largest entry
+    struct Pair {
+        Vector r;
+        Vector x;
+    };
 
-    /// What makes each column's largest entry 1; that leaves x as it is, given full rank.
+    static constexpr double mu = 1e-9; ///< of a usual column's largest entry
+    static constexpr int rounds = 4;
+
+    /// What brings heavy columns, as a penalty makes them, down to the usual size, and that to 1. Given full
+    /// rank, it leaves x as it is.
     static Vector scalesOf(const Sparse& a) {
         Eigen::VectorXd largest = Eigen::VectorXd::Zero(a.cols());
         for (Eigen::Index j = 0; j < a.cols(); ++j)
             for (typename Sparse::InnerIterator entry(a, j); entry; ++entry)
                 largest[j] = std::max(largest[j], std::abs(entry.value()));
-        const double usual = largest.maxCoeff() > 0 ? largest.maxCoeff() : 1;
-        return largest.unaryExpr([&](double size) { return Number(1 / (size > 0 ? size : usual)); });
+        std::vector sizes(largest.begin(), largest.end());
+        std::erase(sizes, 0);
+        const auto middle = sizes.begin() + (std::ssize(sizes) - 1) / 2;
+        std::ranges::nth_element(sizes, middle);
+        return largest.cwiseMax(sizes.empty() ? 1 : *middle).cwiseInverse().template cast<Number>();
     }
 
     static Vector valuesOf(const Cholmod::Vector& vector) {
@@ -110,32 +105,56 @@ private:
         border_ = factors.householderQ() * border_.setIdentity();
     }
 
-    /// Onto the range of [I; C]. Twice, since most may cancel.
-    void project(Vector& y, Vector& ofDense) const {
-        Vector both(border_.rows());
-        both << y.head(columns()), ofDense;
-        for (int pass = 0; pass < 2; ++pass)
-            both -= border_ * (border_.adjoint() * both);
+    /// Q y, but for the dense rows, which get the last of `both`; its first replace those of y.
+    Vector rotatedBack(Vector y, const Vector& both) {
         y.head(columns()) = both.head(columns());
-        ofDense = both.tail(border_.cols());
+        y = through(&SparseQr::timesQ, y);
+        y(dense_) = both.tail(border_.cols());
+        return y.head(a_.rows());
     }
 
-    /// [A; μI]⁺ r
-    Vector inverseOn(const Vector& r) {
-        Vector y = through(&SparseQr::timesQAdjoint, r);
-        Vector ofDense = r(dense_);
-        project(y, ofDense);
-        return through(&SparseQr::overR, y);
+    /// Its part outside the range of [I; C] leaves `both`, and is returned. Twice, since most may cancel.
+    Vector takeOutside(Vector& both) const {
+        Vector outside = Vector::Zero(both.size());
+        for (int pass = 0; pass < 2; ++pass) {
+            const Vector part = border_ * (border_.adjoint() * both);
+            both -= part;
+            outside += part;
+        }
+        return outside;
     }
 
-    Vector adjointInverseOn(const Vector& z) {
-        Vector y = through(&SparseQr::overRAdjoint, z);
-        Vector ofDense = Vector::Zero(border_.cols());
-        project(y, ofDense);
-        Vector x = through(&SparseQr::timesQ, y);
-        x(dense_) = ofDense;
-        return x;
+    /// r + A x = b and Aᴴr = c, but for μ.
+    Pair roughly(const Vector& b, const Vector& c) {
+        Vector y = Vector::Zero(a_.rows() + columns());
+        y.head(a_.rows()) = b;
+        y = through(&SparseQr::timesQAdjoint, y);
+        Vector ofB(border_.rows());
+        ofB << y.head(columns()), b(dense_);
+        Vector ofC = Vector::Zero(border_.rows());
+        ofC.head(columns()) = through(&SparseQr::overRAdjoint, c).head(columns());
+        takeOutside(ofC);
+        const Vector outside = takeOutside(ofB);
+        Vector r = rotatedBack(y, ofC + outside);
+        y.head(columns()) = (ofB - ofC).head(columns());
+        return {std::move(r), through(&SparseQr::overR, y)};
     }
+
+    /// The same, refined after Björck (1967). With c = 0, x is the closest; with b = 0, r is the shortest.
+    Pair refined(const Vector& b, const Vector& c) {
+        Pair found = roughly(b, c);
+        for (int round = 1; round < rounds; ++round) {
+            const Pair step = roughly(b - found.r - a_ * found.x, c - a_.adjoint() * found.r);
+            found.r += step.r;
+            found.x += step.x;
+        }
+        return found;
+    }
+
+    Vector closestTo(const Vector& b) { return refined(b, Vector::Zero(columns())).x; }
+
+    /// For the adjoint.
+    Vector shortestFor(const Vector& b) { return refined(Vector::Zero(a_.rows()), b).r; }
 
     Sparse a_; ///< tall, and with scaled columns
     bool wide_;
@@ -145,8 +164,6 @@ private:
     Cholmod cholmod_;
     SparseQr qr_{cholmod_};
 };
-
-} // namespace
 
 std::vector<std::int64_t> rowsToSetAside(const cholmod_sparse& tall) {
     constexpr double smallest = 1000;
@@ -159,16 +176,26 @@ std::vector<std::int64_t> rowsToSetAside(const cholmod_sparse& tall) {
     return rows;
 }
 
-std::unique_ptr<Factors> factoriseAroundDenseRows(const Snapshot& system) {
+bool isWide(const Snapshot& system) {
+    return system.shape().columns > system.shape().rows;
+}
+
+} // namespace
+
+bool hasRowsToSetAside(const Snapshot& system) {
     Cholmod cholmod;
-    const bool wide = system.shape().columns > system.shape().rows;
-    const Cholmod::Sparse tall = cholmod.columnsOf(system, wide);
+    return !rowsToSetAside(*cholmod.columnsOf(system, isWide(system))).empty();
+}
+
+std::unique_ptr<Factors> factoriseBordered(const Snapshot& system, double mostOperations) {
+    Cholmod cholmod;
+    const Cholmod::Sparse tall = cholmod.columnsOf(system, isWide(system));
     const auto rows = rowsToSetAside(*tall);
-    if (rows.empty())
+    if (isFinite(mostOperations) && operationsOfQr(cholmod, *cholmod.adjointOf(*tall), rows) > mostOperations)
         return nullptr;
     return system.visit([&]<class S>(const Matrix<S>&) -> std::unique_ptr<Factors> {
-        auto factors = std::make_unique<BorderedQr<S>>(*tall, wide, rows);
-        return factors->hasFullRank() ? std::move(factors) : nullptr;
+        auto factors = std::make_unique<BorderedQr<S>>(*tall, isWide(system), rows);
+        return factors->recoversX() ? std::move(factors) : nullptr;
     });
 }
 

@@ -62,8 +62,12 @@ double guessFactorEntries(const Snapshot& system);
 /// row fills R, so it asks the analysis. Unless `damped`, the one that is taller than wide counts.
 bool qrIsCheap(const Snapshot& system, bool damped);
 
-/// Whether it takes a few minutes at most, with its dense rows set aside.
-bool qrIsBearable(const Snapshot& system, bool damped);
+/// Whether A, or Aᴴ if A is wide, has dense rows, and so few that QR gains by leaving them out.
+bool hasRowsToSetAside(const Snapshot& system);
+
+/// QR of a matrix that is not square, with those rows set aside and heavy columns scaled down. Null unless it
+/// has full rank, and the analysis foresees no more than so many operations.
+std::unique_ptr<Factors> factoriseBordered(const Snapshot& system, double mostOperations = HUGE_VAL);
 
 /// A complete orthogonal decomposition, which pivots and so finds the rank.
 std::unique_ptr<Factors> factoriseDensely(const Snapshot& system);

@@ -1,7 +1,5 @@
 #include "core/solve/sparse_qr.hpp"
 
-#include <utility>
-
 namespace nonzero {
 namespace {
 
@@ -59,21 +57,6 @@ private:
     bool deficient_ = false;
 };
 
-/// As the analysis foresees them. `flat` is the adjoint of the matrix, so R has the pattern of the factor of
-/// F Fᴴ; the columns `aside` do not count.
-double operationsOfQr(Cholmod& cholmod, cholmod_sparse& flat, std::span<const std::int64_t> aside) {
-    cholmod_common& common = *cholmod.common();
-    common.nmethods = 1;
-    common.method[0].ordering = CHOLMOD_COLAMD;
-    common.supernodal = CHOLMOD_SIMPLICIAL;
-    std::vector<std::int64_t> kept;
-    for (std::int64_t j = 0; std::cmp_less(j, flat.ncol); ++j)
-        if (!std::ranges::binary_search(aside, j))
-            kept.push_back(j);
-    cholmod.own<Cholmod::Factor>(cholmod_l_analyze_p(&flat, nullptr, kept.data(), kept.size(), &common));
-    return common.fl;
-}
-
 } // namespace
 
 bool qrIsCheap(const Snapshot& system, bool damped) try {
@@ -88,23 +71,19 @@ bool qrIsCheap(const Snapshot& system, bool damped) try {
     return false;
 }
 
-bool qrIsBearable(const Snapshot& system, bool damped) try {
-    constexpr double mostOperations = 1e12;
-    Cholmod cholmod;
-    const auto tall = cholmod.columnsOf(system, system.shape().columns > system.shape().rows && !damped);
-    return operationsOfQr(cholmod, *cholmod.adjointOf(*tall), rowsToSetAside(*tall)) <= mostOperations;
-} catch (const FactorsTooLarge&) {
-    return false;
-}
-
 std::unique_ptr<Factors> factoriseQr(const Snapshot& system, std::unique_ptr<Factors> earlier) {
     constexpr double mostDenseWork = 2e9;
     const auto [rows, columns] = system.shape();
-    if (auto bordered = rows != columns ? factoriseAroundDenseRows(system) : nullptr)
+    const bool dense = rows != columns && hasRowsToSetAside(system);
+    if (auto bordered = dense ? factoriseBordered(system) : nullptr)
         return bordered;
     auto factors = factorised<Qr>(system, std::move(earlier));
-    if (factors->doubtful() && rows != columns &&
-        1.0 * rows * columns * std::max(std::min(rows, columns), 100) <= mostDenseWork)
+    if (!factors->doubtful() || rows == columns)
+        return factors;
+    if (auto scaled =
+            dense ? nullptr : factoriseBordered(system)) // heavy columns make the rest look dependent
+        return scaled;
+    if (1.0 * rows * columns * std::max(std::min(rows, columns), 100) <= mostDenseWork)
         return factoriseDensely(system);
     return factors;
 }

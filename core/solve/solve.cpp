@@ -64,13 +64,6 @@ Stop iterateInPlaceOfQr(Attempt& attempt, const Recipe& recipe) {
     return stop;
 }
 
-/// LSMR passed the test, but left the light rows unsatisfied.
-bool deservesQr(const Attempt& attempt) {
-    return attempt.lightRowsFail && attempt.options.method == Method::automatic && attempt.facts.resident &&
-           !attempt.observer.cancelled() && !attempt.observer.superseded() &&
-           qrIsBearable(*attempt.system.snapshot(), attempt.options.damping > 0);
-}
-
 /// Returns the place of the last that was tried.
 std::size_t tryInTurn(Attempt& attempt, std::span<const Recipe> candidates) {
     std::vector<Recipe> left(candidates.begin(), candidates.end());
@@ -122,13 +115,15 @@ void tryCandidates(Attempt& attempt) {
         return;
     }
     const bool mayFactorise = options.method == Method::automatic || options.method == Method::direct;
-    const bool wantsFactors = !attempt.finished() || deservesQr(attempt);
-    if (wantsFactors && mayFactorise && solveDirectly(attempt))
+    if (!attempt.finished() && mayFactorise && solveDirectly(attempt))
         last = candidates.size();
     else if (!attempt.finished())
         last = tryInTurn(attempt, candidates.first(start));
     if (attempt.report.succeeded())
         precedent.noteSuccess(situation, last);
+    if (attempt.lightRowsFail && attempt.report.succeeded() && options.method == Method::automatic &&
+        attempt.facts.resident && !attempt.observer.superseded())
+        improveByQr(attempt);
 }
 
 void addNotes(Attempt& attempt) {
@@ -137,7 +132,7 @@ void addNotes(Attempt& attempt) {
         !std::exchange(report.oneOfMany, true))
         report.notes.emplace_back(
             "Every row sums to zero, so the matrix is singular: this x is one of many.");
-    if (report.succeeded() && attempt.lightRowsFail && report.method == Method::lsmr)
+    if (report.succeeded() && attempt.lightRowsFail)
         report.notes.push_back(std::format("A few heavy rows make up most of b. With all rows scaled alike, "
                                            "the relative residual is {:.1e}.",
                                            attempt.residual.scaled));

@@ -177,4 +177,31 @@ bool solveDirectly(Attempt& attempt) try {
     return true;
 }
 
+void improveByQr(Attempt& attempt) {
+    static constexpr Factoriser affordableQr{
+        "QR", true, nullptr,
+        [](const Snapshot& system, std::unique_ptr<Factors>) { return factoriseBordered(system, 1e12); }};
+    const Dense kept = attempt.system.solution();
+    const Report before = attempt.report;
+    const auto succeeds = [&] {
+        try {
+            attempt.begin(Method::direct, Preconditioning::none, affordableQr.title);
+            Factors* const factors = factorise(attempt, affordableQr);
+            if (factors != nullptr)
+                refine(attempt, *factors);
+            return factors != nullptr && attempt.excess() <= 1;
+        } catch (const FactorsTooLarge&) {
+            return false;
+        } catch (const Cancelled&) {
+            return false;
+        }
+    };
+    attempt.lightRowsFail = !succeeds();
+    if (!attempt.lightRowsFail)
+        return conclude(attempt, false);
+    attempt.system.setSolution(kept);
+    attempt.residual = attempt.system.measure();
+    attempt.report = before;
+}
+
 } // namespace nonzero

@@ -2,6 +2,8 @@
 
 #include "core/solve/allocation_guard.hpp"
 
+#include <utility>
+
 namespace nonzero {
 
 std::int64_t SparseQr::renew(cholmod_sparse& matrix, double tolerance) {
@@ -23,6 +25,19 @@ Cholmod::Vector SparseQr::rotated(int way, cholmod_dense& y) {
 
 Cholmod::Vector SparseQr::solved(int way, cholmod_dense& y) {
     return cholmod_.own<Cholmod::Vector>(SuiteSparseQR_C_solve(way, factors_.get(), &y, cholmod_.common()));
+}
+
+double operationsOfQr(Cholmod& cholmod, cholmod_sparse& flat, std::span<const std::int64_t> aside) {
+    cholmod_common& common = *cholmod.common();
+    common.nmethods = 1;
+    common.method[0].ordering = CHOLMOD_COLAMD;
+    common.supernodal = CHOLMOD_SIMPLICIAL;
+    std::vector<std::int64_t> kept;
+    for (std::int64_t j = 0; std::cmp_less(j, flat.ncol); ++j)
+        if (!std::ranges::binary_search(aside, j))
+            kept.push_back(j);
+    cholmod.own<Cholmod::Factor>(cholmod_l_analyze_p(&flat, nullptr, kept.data(), kept.size(), &common));
+    return common.fl;
 }
 
 } // namespace nonzero

@@ -34,11 +34,8 @@ private:
     Factorisation factors_;
 };
 
-/// The dense rows, ascending, where they are so few that QR gains by leaving them out.
-std::vector<std::int64_t> rowsToSetAside(const cholmod_sparse& tall);
-
-/// For a matrix that is not square. Null unless it, or its adjoint if it is wide, has such rows and full
-/// rank.
-std::unique_ptr<Factors> factoriseAroundDenseRows(const Snapshot& system);
+/// As the analysis foresees them. `flat` is the adjoint of the matrix, so R has the pattern of the factor of
+/// F Fᴴ; the columns `aside` do not count.
+double operationsOfQr(Cholmod& cholmod, cholmod_sparse& flat, std::span<const std::int64_t> aside);
 
 } // namespace nonzero

@@ -80,6 +80,8 @@ private slots:
     static void aSeparatorMayFollowWhatLooksLikeAComment() {
         const char* const text = "Main St #1,Main St #2\nMain St #2,Elm Rd #7\n";
         QCOMPARE(after("--hash name", text), (DenseMatrix{{0, 1, 0}, {0, 0, 1}, {0, 0, 0}}));
+        QCOMPARE(after("--hash name", "Main St #1\tElm Rd #2\nElm Rd #2\tMain St #1\nDepot\tDepot\n"),
+                 (DenseMatrix{{0, 1, 0}, {1, 0, 0}, {0, 0, 1}}));
         QCOMPARE(after("--hash comment", "ann bob #a,b\nbob ann #c,d\n"), (DenseMatrix{{0, 1}, {1, 0}}));
     }
 

@@ -1,4 +1,5 @@
 #include "core/matrix/builder.hpp"
+#include "core/matrix/edit.hpp"
 #include "tests/support/backend_suite.hpp"
 
 namespace nonzero::test {
@@ -81,6 +82,35 @@ private slots:
         b.head(23 * 23).array() += 0.5;
         QCOMPARE(statusOf(solve(withB(a, b), directly)), "least_squares");
         QCOMPARE_LT(relativeError(x(), expected), 1e-6);
+    }
+
+    void aColumnThatOnlyTheSumHoldsIsFound() {
+        const Snapshot a =
+            edited(Snapshot(gridsOverASum(40, 1, 1.0, 1)), {Verb::scale, {{0, 1600}, {7, 8}}, 1e-18});
+        QCOMPARE(statusOf(solve(withB(a, times(a, wave(1600))), directly)), "solved");
+        QCOMPARE_LT(relativeError(x(), wave(1600)), 1e-8);
+        const SolveOptions tightly{.method = Method::direct, .rtol = 1e-13, .maxIterations = std::nullopt};
+        const DenseVector misfit = times(a, wave(1600)).array() + 0.5;
+        QCOMPARE(statusOf(solve(withB(a, misfit), tightly)), "least_squares");
+    }
+
+    void aPenaltyDoesNotMakeTheOtherColumnsLookDependent() {
+        for (const double penalty : {1e10, 1e20}) {
+            Snapshot a =
+                edited(Snapshot(gridsOverASum(40, 1, 1.0, 1)), {Verb::remove, {{1600, 1601}, {0, 1600}}});
+            a = edited(a, Edit::ofCell(Verb::set, 1600, 800, penalty));
+            QCOMPARE(statusOf(solve(withB(a, times(a, wave(1600))), {})), "solved");
+            QCOMPARE_LT(relativeError(x(), wave(1600)), 1e-8);
+        }
+    }
+
+    /// QR would have to fill in, since the matrix lacks full rank.
+    void aHeavySumOverTwoLargeGridsIsLeftToLsmr() {
+        const Snapshot a(gridsOverASum(101, 2, 1.0, 1e4));
+        const Report report = solve(withB(a, times(a, wave(2 * 101 * 101))), {});
+        QCOMPARE(statusOf(report), "solved");
+        QCOMPARE(report.method, Method::lsmr);
+        QVERIFY(report.notes.back().starts_with("A few heavy rows"));
     }
 
     void aHeavySumDoesNotHideTheGridOfALargeSystem() {
