@@ -82,6 +82,8 @@ public:
         return *facts_;
     }
 
+    [[nodiscard]] Sizes sizes() const override { return gauge_.sizes(); }
+
     void prepareProducts(ProductFormat format, double expectedProducts) override {
         a_.products(false).prepare(format, lastProducts_.value_or(expectedProducts), 1);
     }

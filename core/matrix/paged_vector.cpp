@@ -26,6 +26,10 @@ Dense partOf(const PagedVector& vector, Range part) {
     return vector.complex() ? copied(Array<Complex>(part.size())) : copied(Array<double>(part.size()));
 }
 
+std::size_t pagesFor(Index count) {
+    return groupsOf(count, PagedVector::pageSize);
+}
+
 Range rowsOf(std::size_t page, Index size) {
     const auto first = static_cast<Index>(page) * PagedVector::pageSize;
     return {first, first + std::min(PagedVector::pageSize, size - first)};
@@ -61,7 +65,7 @@ Dense PagedVector::whole(Index size) const {
 std::vector<Range> PagedVector::unshared(const PagedVector& other, Index size) const {
     if (given_ != other.given_)
         return {{0, size}};
-    const PageTable<Dense> none(groupsOf(size, pageSize));
+    const PageTable<Dense> none(pagesFor(size));
     std::vector<Range> runs;
     for (const std::size_t page :
          (size_ > 0 ? pages_ : none).unshared(other.size_ > 0 ? other.pages_ : none)) {
@@ -98,7 +102,7 @@ PagedVector PagedVector::Draft::finished() && {
     if (pages_.empty())
         return after;
     if (std::exchange(after.size_, size_) == 0)
-        after.pages_ = PageTable<Dense>(groupsOf(size_, pageSize));
+        after.pages_ = PageTable<Dense>(pagesFor(size_));
     const Index first = pages_.begin()->first;
     std::vector<PageTable<Dense>::Page> pages(pages_.rbegin()->first + 1 - first);
     for (auto& [page, values] : pages_) {

@@ -42,15 +42,14 @@ public:
         std::mt19937 bits(1); // NOLINT(cert-msc32-c, cert-msc51-cpp): the same answer each time
         std::uniform_real_distribution<double> uniform(-1, 1);
         const Vector x = Vector::NullaryExpr(columns(), [&] { return Number(uniform(bits)); });
-        return (closestTo(a_ * x) - x).norm() < 1e-9 * x.norm();
+        return (closestTo(a_ * x.cwiseQuotient(scales_)) - x).norm() < 1e-7 * x.norm();
     }
 
     [[nodiscard]] Conditioning conditioning() const override { return Conditioning::regular; }
 
     Dense solve(const Dense& b) override {
         const Vector given = valuesOf(cholmod_.vectorOf(b));
-        Vector x = wide_ ? shortestFor(scales_.asDiagonal() * given)
-                         : Vector(scales_.asDiagonal() * closestTo(given));
+        Vector x = wide_ ? shortestFor(given) : closestTo(given);
         return toDense(Eigen::viewAsCholmod(x));
     }
 
@@ -64,8 +63,8 @@ private:
         Vector x;
     };
 
+    static constexpr double epsilon = std::numeric_limits<double>::epsilon();
     static constexpr double mu = 1e-9; ///< of a usual column's largest entry
-    static constexpr int rounds = 4;
 
     /// What brings heavy columns, as a penalty makes them, down to the usual size, and that to 1. Given full
     /// rank, it leaves x as it is.
@@ -86,7 +85,7 @@ private:
     }
 
     Vector through(Cholmod::Vector (SparseQr::*step)(cholmod_dense&), Vector y) {
-        cholmod_dense view = Eigen::viewAsCholmod(y);
+        cholmod_dense view = Eigen::viewAsCholmod(y); // NOLINT(misc-const-correctness): SPQR wants it so
         return valuesOf((qr_.*step)(view));
     }
 
@@ -140,21 +139,46 @@ private:
         return {std::move(r), through(&SparseQr::overR, y)};
     }
 
-    /// The same, refined after Björck (1967). With c = 0, x is the closest; with b = 0, r is the shortest.
-    Pair refined(const Vector& b, const Vector& c) {
+    /// What rounding explains becomes 0. In a heavy row it would drown the others.
+    static Vector significant(const Vector& rest, const Eigen::VectorXd& terms) {
+        return (rest.array().abs() > 4 * epsilon * terms.array()).select(rest, Number(0));
+    }
+
+    /// The same, refined after Björck (1967) while `sizeOf` the steps falls.
+    template <class SizeOf>
+    Pair refined(const Vector& b, const Vector& c, SizeOf sizeOf) {
+        constexpr int mostRounds = 30;
+        const auto sizes = a_.cwiseAbs();
         Pair found = roughly(b, c);
-        for (int round = 1; round < rounds; ++round) {
-            const Pair step = roughly(b - found.r - a_ * found.x, c - a_.adjoint() * found.r);
-            found.r += step.r;
-            found.x += step.x;
+        auto& [r, x] = found;
+        std::array last{HUGE_VAL, HUGE_VAL};
+        for (int round = 0; round < mostRounds; ++round) {
+            const Pair step = roughly(significant(b - r - a_ * x, r.cwiseAbs() + sizes * x.cwiseAbs()),
+                                      significant(c - a_.adjoint() * r, sizes.transpose() * r.cwiseAbs()));
+            r += step.r;
+            x += step.x;
+            const double size = sizeOf(step);
+            if (!(size > 100 * epsilon * sizeOf(found) && size < last[0] / 2))
+                break;
+            last = {last[1], size};
         }
         return found;
     }
 
-    Vector closestTo(const Vector& b) { return refined(b, Vector::Zero(columns())).x; }
+    Vector closestTo(const Vector& b) {
+        const auto unscaled = [&](const Pair& pair) { return Vector(scales_.cwiseProduct(pair.x)); };
+        return unscaled(refined(b, Vector::Zero(columns()),
+                                [&](const Pair& pair) { return unscaled(pair).stableNorm(); }));
+    }
 
     /// For the adjoint.
-    Vector shortestFor(const Vector& b) { return refined(Vector::Zero(a_.rows()), b).r; }
+    Vector shortestFor(const Vector& b) {
+        const Vector c = scales_.cwiseProduct(b);
+        const double unit = std::max(c.stableNorm(), std::numeric_limits<double>::min());
+        return unit * refined(Vector::Zero(a_.rows()), c * (1 / unit), [](const Pair& pair) {
+                          return pair.r.stableNorm();
+                      }).r;
+    }
 
     Sparse a_; ///< tall, and with scaled columns
     bool wide_;

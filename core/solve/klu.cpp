@@ -66,7 +66,7 @@ std::unique_ptr<Elimination> analyseForKlu(const CompressedColumns& a) {
         ++lengths[row];
     const auto size = static_cast<double>(a.size);
     const double longest = std::ranges::max(lengths);
-    if (longest <= 10 * std::sqrt(size))
+    if (longest <= longestSparseRow(size))
         return nullptr;
     auto klu = std::make_unique<Klu>(a);
     return klu->operations() < size * longest / 2 ? std::move(klu) : nullptr;

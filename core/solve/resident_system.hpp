@@ -29,6 +29,9 @@ public:
     /// Brings all that is derived from A and b up to date. It comes first in every solve.
     virtual Facts prepare(double damping) = 0;
 
+    /// At the last measure().
+    [[nodiscard]] virtual Sizes sizes() const = 0;
+
     /// Settles the format for a solve. The products of the last solve, if any, count for more than the
     /// estimate.
     virtual void prepareProducts(ProductFormat format, double expectedProducts) = 0;

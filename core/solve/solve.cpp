@@ -121,9 +121,20 @@ void tryCandidates(Attempt& attempt) {
         last = tryInTurn(attempt, candidates.first(start));
     if (attempt.report.succeeded())
         precedent.noteSuccess(situation, last);
-    if (attempt.lightRowsFail && attempt.report.succeeded() && options.method == Method::automatic &&
-        attempt.facts.resident && !attempt.observer.superseded())
-        improveByQr(attempt);
+}
+
+/// An x that passes only by its heavy rows is no answer to stop at.
+void pursueLightRows(Attempt& attempt) {
+    const auto failing = [&] { return attempt.lightRowsFail && attempt.report.succeeded(); };
+    const auto interrupted = [&] { return attempt.observer.cancelled() || attempt.observer.superseded(); };
+    if (attempt.options.method == Method::automatic) {
+        if (failing() && !interrupted() && attempt.facts.resident)
+            improveByQr(attempt);
+        if (failing() && !interrupted())
+            iterate(attempt, {Method::lsmr, Preconditioning::none, attempt.options.restart}, true);
+    }
+    if (failing() && interrupted())
+        attempt.report.status = Status::cancelled;
 }
 
 void addNotes(Attempt& attempt) {
@@ -166,6 +177,7 @@ Report solve(ResidentSystem& system, const SolveOptions& options, SolveObserver&
 
     chooseStart(attempt);
     tryCandidates(attempt);
+    pursueLightRows(attempt);
     system.countProducts(report.iterations * (report.method == Method::bicgstab ? 2 : 1) + 2, report);
     addNotes(attempt);
     report.relativeResidual = attempt.residual.relative;

@@ -28,12 +28,17 @@ Snapshot dampedSystem(const Snapshot& system, double damping) {
     });
 }
 
-/// With zeros for the rows of λI, which is right for a correction to x = 0.
+/// With damping, -λx goes on below it, for the rows of λI.
 Dense residualFor(const Attempt& attempt) {
     Dense r = attempt.system.unitResidual();
+    const auto append = [&, sizes = attempt.system.sizes()]<class S>(Array<S>& values) {
+        const Dense x = attempt.system.solution();
+        for (const S value : std::get<Array<S>>(x.values))
+            values.push_back(-sizes.damping * sizes.perResidual(value));
+        r.shape.rows += x.shape.rows;
+    };
     if (attempt.options.damping > 0)
-        std::visit([&](auto& values) { values.resize(r.shape.rows += attempt.facts.shape.columns, 0.0); },
-                   r.values);
+        std::visit(append, r.values);
     return r;
 }
 

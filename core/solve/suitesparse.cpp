@@ -89,7 +89,7 @@ std::vector<std::int64_t> denseRowsOf(const cholmod_sparse& matrix) {
         ++lengths[row];
     std::vector<std::int64_t> rows;
     for (std::int64_t i = 0; i < std::ssize(lengths); ++i)
-        if (lengths[i] > 10 * std::sqrt(matrix.ncol))
+        if (lengths[i] > longestSparseRow(static_cast<double>(matrix.ncol)))
             rows.push_back(i);
     return rows;
 }

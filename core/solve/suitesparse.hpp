@@ -64,7 +64,12 @@ std::unique_ptr<Kind> factorised(const Snapshot& system, std::unique_ptr<Factors
     return factors;
 }
 
-/// Those with over 10 √n entries, ascending.
+/// A row with more entries is dense.
+inline double longestSparseRow(double columns) {
+    return 10 * std::sqrt(columns);
+}
+
+/// Ascending.
 std::vector<std::int64_t> denseRowsOf(const cholmod_sparse& matrix);
 
 Dense toDense(const cholmod_dense& vector);

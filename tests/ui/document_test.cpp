@@ -146,6 +146,9 @@ private slots:
             QTRY_COMPARE(vectors.index(2, 2).data().toString(), QString::number(value));
         }
         QCOMPARE(vectors.index(3, 2).data().toString(), "");
+        QVERIFY(vectors.index(2, 2).data(Qt::ForegroundRole).isNull());
+        QVERIFY(vectors.setData(vectors.index(2, 0), "99", Qt::EditRole));
+        QTRY_VERIFY(!vectors.index(2, 2).data(Qt::ForegroundRole).isNull());
     }
 
     static void aHugeSelectionOpensWhereItsEntriesAre() {

@@ -110,7 +110,7 @@ void SheetModel::paste(Block cells, const QString& text) {
             const auto value = pastedValue(words[column], {row, column});
             const auto old = valueAt(cell);
             if (!editable(cell.column) && value != old)
-                throw InputError(std::format("the column {} cannot be changed",
+                throw InputError(std::format("the column \"{}\" cannot be changed",
                                              titleOf(cell.column, Qt::Horizontal).toStdString()));
             if (value != old &&
                 (old || value != Complex(0))) // a spreadsheet writes zeros where nothing is stored

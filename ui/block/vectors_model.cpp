@@ -8,7 +8,7 @@ VectorsModel::VectorsModel(View& view, const Solver& solver, QObject* parent)
     : SheetModel(view, parent), solver_(solver) {
     connect(&view, &View::selectionChanged, this, [this, &view] {
         const Range rows = view.selection().rows;
-        reset({std::min(rows.size(), longestSide), 3}, [&] { first_ = rows.begin; });
+        reset({std::min(rows.size(), longestSide), columnOfPins + 1}, [&] { first_ = rows.begin; });
     });
     connect(&document(), &Document::changed, this, &VectorsModel::refresh);
     connect(&solver, &Solver::answered, this, &VectorsModel::refresh);
@@ -19,7 +19,7 @@ std::optional<Complex> VectorsModel::valueAt(Cell cell) const {
     const Snapshot& system = *document().snapshot();
     if (editable(cell.column))
         return system.rightHandSide().values[row];
-    if (cell.column == 2)
+    if (cell.column == columnOfPins)
         return pinOf(row);
     const SolvedPointer& solved = solver_.solved();
     if (!solved || solved->answer.system.get() != &system || row >= system.shape().columns)
@@ -40,6 +40,14 @@ std::optional<Complex> VectorsModel::pinOf(Index unknown) const {
     return found != pins_.end() ? std::optional(found->second) : std::nullopt;
 }
 
+/// A pin whose equation has been edited since.
+bool VectorsModel::dimmedAt(Cell cell) const {
+    const Index row = rowAt(cell.row);
+    const auto pin = cell.column == columnOfPins ? pinOf(row) : std::nullopt;
+    const Snapshot& system = *document().snapshot();
+    return pin && system.entry(row, row).value_or(0) * *pin != system.rightHandSide().values[row];
+}
+
 QString VectorsModel::titleOf(int section, Qt::Orientation orientation) const {
     if (orientation == Qt::Vertical)
         return QString::number(rowAt(section) + document().indexBase());
@@ -54,7 +62,7 @@ Target VectorsModel::targetOf(Block cells) const {
     Edit edit = view().editOf(
         {{first_ + cells.rows.begin, first_ + cells.rows.end}, view().everything().columns}, Verb::setB);
     edit.block.columns = {0, 1};
-    const auto edits = [edit, ofB = cells.columns.contains(0)](const Edit& operation) {
+    const auto edits = [edit, ofB = cells.columns.contains(columnOfB)](const Edit& operation) {
         if (!ofB || (operation.verb != Verb::set && operation.verb != Verb::remove))
             throw InputError("in this sheet, b can be set, and nothing else");
         std::vector all{edit};

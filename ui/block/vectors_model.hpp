@@ -7,7 +7,7 @@
 
 namespace nonzero::ui {
 
-/// b, which can be edited, and x, in the selected rows.
+/// b, which can be edited, x, and the values of pins, in the selected rows.
 class VectorsModel : public SheetModel {
     Q_OBJECT
 
@@ -19,10 +19,14 @@ public:
 protected:
     [[nodiscard]] std::optional<Complex> valueAt(Cell cell) const override;
     [[nodiscard]] QString titleOf(int section, Qt::Orientation orientation) const override;
-    [[nodiscard]] bool editable(int column) const override { return column == 0; }
+    [[nodiscard]] bool editable(int column) const override { return column == columnOfB; }
+    [[nodiscard]] bool dimmedAt(Cell cell) const override;
     [[nodiscard]] Edit editAt(Cell cell, std::optional<Complex> value) const override;
 
 private:
+    static constexpr int columnOfB = 0;
+    static constexpr int columnOfPins = 2;
+
     [[nodiscard]] Index rowAt(int section) const { return view().ordering().rows.indexAt(first_ + section); }
 
     [[nodiscard]] std::optional<Complex> pinOf(Index unknown) const;

@@ -95,7 +95,7 @@ private slots:
     }
 
     void aPenaltyDoesNotMakeTheOtherColumnsLookDependent() {
-        for (const double penalty : {1e10, 1e20}) {
+        for (const double penalty : {1e10, 1e20, 3e30}) {
             Snapshot a =
                 edited(Snapshot(gridsOverASum(40, 1, 1.0, 1)), {Verb::remove, {{1600, 1601}, {0, 1600}}});
             a = edited(a, Edit::ofCell(Verb::set, 1600, 800, penalty));
@@ -104,10 +104,33 @@ private slots:
         }
     }
 
+    void dampingSurvivesRefinement() {
+        DenseMatrix a = toEigen(*gallery("poisson2d,10"));
+        a(0, 0) = 1e12;
+        const DenseVector b = DenseVector::Unit(100, 0) * 1e12 + DenseVector::Ones(100);
+        DenseMatrix rest(198, 99); // with the first unknown at 1, as the penalty has it
+        rest << a.bottomRightCorner(99, 99), 0.1 * DenseMatrix::Identity(99, 99);
+        DenseVector moved = DenseVector::Zero(198);
+        moved.head(99) = b.tail(99) - a.col(0).tail(99);
+        solve(systemOf(a, b), {.rtol = 1e-15, .maxIterations = std::nullopt, .damping = 0.1});
+        QCOMPARE_LT(relativeError(x().tail(99), denseSolution(rest, moved)), 1e-6);
+    }
+
+    void cancellingWhileLightRowsFailIsNoSuccess() {
+        struct Impatient : SolveObserver {
+            std::atomic<bool> factorising = false;
+            void began(const std::string& approach) override { factorising = approach == "QR"; }
+            bool cancelled() override { return factorising; }
+        } impatient;
+        const Snapshot a(gridsOverASum(142, 1, 1.0, 1e4));
+        engine().update(withB(a, times(a, wave(142 * 142))));
+        QCOMPARE(statusOf(engine().solve({}, impatient)), "cancelled");
+    }
+
     /// QR would have to fill in, since the matrix lacks full rank.
     void aHeavySumOverTwoLargeGridsIsLeftToLsmr() {
         const Snapshot a(gridsOverASum(101, 2, 1.0, 1e4));
-        const Report report = solve(withB(a, times(a, wave(2 * 101 * 101))), {});
+        const Report report = solve(withB(a, times(a, wave(2 * 101 * 101))), {.maxIterations = 1500});
         QCOMPARE(statusOf(report), "solved");
         QCOMPARE(report.method, Method::lsmr);
         QVERIFY(report.notes.back().starts_with("A few heavy rows"));
