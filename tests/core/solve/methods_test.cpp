@@ -114,9 +114,11 @@ private slots:
     static void givesTheSameBitsEveryTime_data() { addIterativeMethods(); }
     void givesTheSameBitsEveryTime() {
         QFETCH(const Method, method);
-        solve(gallery("jump3d,14"), by(method, Preconditioning::jacobi));
+        SolveOptions options = by(method, Preconditioning::jacobi);
+        options.format = ProductFormat::csr; // timing decides the automatic choice
+        solve(gallery("jump3d,14"), options);
         const DenseVector first = x();
-        solve(gallery("jump3d,14"), by(method, Preconditioning::jacobi));
+        solve(gallery("jump3d,14"), options);
         QCOMPARE(x(), first);
     }
 
