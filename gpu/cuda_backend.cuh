@@ -2,6 +2,7 @@
 
 #include "gpu/cuda_device.hpp"
 #include "gpu/tile_kernel.cuh"
+#include "gpu/window_kernel.cuh"
 
 namespace nonzero {
 
@@ -20,7 +21,7 @@ public:
 
     template <class Kernel>
     void forEach(Index count, const Kernel& kernel, Index /*grain*/ = 0) {
-        start(forEachKernel<Kernel>, groupsOf(count, blockThreads), blockThreads, count, kernel);
+        start(forEachKernel<Kernel>, {groupsOf(count, blockThreads)}, count, kernel);
     }
 
     template <class Kernel>
@@ -28,8 +29,8 @@ public:
         using Sum = SumOf<Kernel>;
         static_assert(sizeof(Sum) <= largestSum);
         static const int atOnce = blocksAtOnce(reduceKernel<Kernel, Sum>, blockThreads);
-        start(reduceKernel<Kernel, Sum>, std::clamp(groupsOf(count, blockThreads), 1, atOnce), blockThreads,
-              count, kernel, reinterpret_cast<Words<Sum>*>(blockSums_.data()), arrived_.data());
+        start(reduceKernel<Kernel, Sum>, {std::clamp(groupsOf(count, blockThreads), 1, atOnce)}, count,
+              kernel, reinterpret_cast<Words<Sum>*>(blockSums_.data()), arrived_.data());
     }
 
     template <class S, class Vectors>
@@ -41,19 +42,43 @@ public:
         const Index share = groupsOf(panel.tiles, multiprocessors());
         const Index tilesPerBlock =
             crowded ? std::max(share, warps) : warps * std::clamp(share / (12 * warps), 1, 4);
-        start(panels::sumTilesKernel<threads, S, Vectors>, groupsOf(panel.tiles, tilesPerBlock), threads,
+        start(panels::sumTilesKernel<threads, S, Vectors>, {groupsOf(panel.tiles, tilesPerBlock), threads},
               panel, operands, tilesPerBlock);
     }
 
+    template <class S, int Width>
+    void sumTiles(const windows::Layout<S>& layout, const windows::Operands<S, Width>& operands) {
+        constexpr int threads = windows::threadsFor<S, Width>;
+        const auto kernel = windows::sumWindowsKernel<S, Width>;
+        const auto bytesFor = [](std::size_t width) {
+            return sizeof(S) * Width *
+                   windows::SharedOperands<S, Width>::strideFor(static_cast<Index>(width));
+        };
+        check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                   static_cast<int>(bytesFor(windowBytes() / sizeof(S) / Width))),
+              "sizing a launch");
+        // A few windows are shared out until the device is full, or each warp has only one tile.
+        const Index blocks = std::min(windows::blocksPerMultiprocessor * multiprocessors(),
+                                      layout.panel.tiles / (threads / warpWidth));
+        const Index sharers = std::max(1, blocks / std::max(layout.windows, 1));
+        start(kernel, {layout.windows * sharers, threads, bytesFor(layout.width)}, layout, operands, sharers);
+    }
+
 private:
+    struct Grid {
+        Index blocks;
+        int threads = blockThreads;
+        std::size_t sharedBytes = 0;
+    };
+
     /// Queues a kernel that begins with awaitEarlierKernels().
     template <class... Parameters, class... Arguments>
-    void start(void (*kernel)(Parameters...), Index blocks, int threads, const Arguments&... arguments) {
-        if (blocks == 0)
+    void start(void (*kernel)(Parameters...), Grid grid, const Arguments&... arguments) {
+        if (grid.blocks == 0)
             return;
         cudaLaunchAttribute overlap = overlappingLaunch();
-        const cudaLaunchConfig_t launch{dim3(blocks), dim3(threads), 0,
-                                        stream(),     &overlap,      overlapsLaunches_ ? 1U : 0U};
+        const cudaLaunchConfig_t launch{dim3(grid.blocks), dim3(grid.threads), grid.sharedBytes,
+                                        stream(),          &overlap,           overlapsLaunches_ ? 1U : 0U};
         check(cudaLaunchKernelEx(&launch, kernel, arguments...), "launching a kernel");
     }
 

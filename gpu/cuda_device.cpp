@@ -24,6 +24,7 @@ CudaDevice::CudaDevice(std::size_t budget) : Device(budget) {
     multiprocessors_ = properties.multiProcessorCount;
     cacheBytes_ =
         static_cast<std::size_t>(properties.l2CacheSize) / 2; // each half of the chip keeps its own copy
+    windowBytes_ = properties.sharedMemPerMultiprocessor * 27 / 64; // the rest is the L1 cache
 
     cudaMemPoolProps pooling{};
     pooling.allocType = cudaMemAllocationTypePinned;

@@ -43,6 +43,9 @@ public:
     /// How much of x can stay in the cache while all of the device reads it at random.
     [[nodiscard]] std::size_t cacheBytes() const { return cacheBytes_; }
 
+    /// The shared memory that each of two blocks on a multiprocessor can fill with a window of x.
+    [[nodiscard]] std::size_t windowBytes() const { return windowBytes_; }
+
 protected:
     [[nodiscard]] std::size_t reach() const override { return reach_; }
     [[nodiscard]] std::size_t costOf(std::size_t bytes) const override;
@@ -65,6 +68,7 @@ private:
     int capability_ = 0;
     int multiprocessors_ = 0;
     std::size_t cacheBytes_ = 0;
+    std::size_t windowBytes_ = 0;
     Owned<cudaMemPool_t, cudaMemPoolDestroy> pool_;
     Owned<cudaStream_t, cudaStreamDestroy> stream_;
     Owned<cusparseHandle_t, cusparseDestroy> cusparse_;

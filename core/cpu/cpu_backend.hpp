@@ -2,7 +2,7 @@
 
 #include "core/device/csr_view.hpp"
 #include "core/formula/kernels.hpp"
-#include "core/product/tiles.hpp"
+#include "core/product/segments.hpp"
 
 #include <numeric>
 #include <random>
@@ -49,6 +49,11 @@ public:
         forEach(panel.tiles, panels::SumTile<S, Vectors>{panel, operands}, 32);
     }
 
+    template <class S, int Width>
+    void sumTiles(const windows::Layout<S>& layout, const windows::Operands<S, Width>& operands) {
+        forEach(layout.panel.tiles, windows::SumTile<S, Width>{layout, operands}, 32);
+    }
+
     /// Returns a call that queues z = U⁻¹L⁻¹z. `lu` holds both factors, and of their diagonals that of U.
     template <class S>
     std::function<void(S*)> triangularSolver(CsrView<S> lu) {
@@ -62,6 +67,9 @@ public:
 
     /// How much of x can stay in the cache while all cores read it at random.
     [[nodiscard]] std::size_t cacheBytes() const;
+
+    /// How much of x one core can keep at hand.
+    [[nodiscard]] static std::size_t windowBytes() { return 32 << 10; }
 
     [[nodiscard]] DeviceDescription describe() const override;
     [[nodiscard]] bool isHost() const override { return mode_ == Mode::fast && budget() == noBudget; }

@@ -75,7 +75,8 @@ NZ_SHARED inline void addWithoutWaiting(Complex* to, Complex value) {
 }
 
 /// *to += value, where other items may do the same. The order, and so the rounding, varies from run to run.
-NZ_SHARED inline void addAtomically(double* to, double value) {
+template <class Number>
+NZ_SHARED void addAtomically(Number* to, std::type_identity_t<Number> value) {
 #ifdef __CUDA_ARCH__
     atomicAdd(to, value);
 #else
@@ -86,6 +87,18 @@ NZ_SHARED inline void addAtomically(double* to, double value) {
 NZ_SHARED inline void addAtomically(Complex* to, Complex value) {
     addAtomically(&to->re, value.re);
     addAtomically(&to->im, value.im);
+}
+
+/// *to = max(*to, value), where other items may do the same.
+NZ_SHARED inline void raiseAtomically(Index* to, Index value) {
+#ifdef __CUDA_ARCH__
+    atomicMax(to, value);
+#else
+    const std::atomic_ref shared(*to);
+    for (Index held = shared.load(std::memory_order_relaxed); held < value;)
+        if (shared.compare_exchange_weak(held, value, std::memory_order_relaxed))
+            return;
+#endif
 }
 
 /// Starts to bring memory into a GPU's L2 cache. A CPU foresees such reads by itself.

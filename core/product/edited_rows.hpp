@@ -62,10 +62,12 @@ public:
         sums_ = Buffer<S>(backend_, list_.size());
     }
 
-    void recompute(const CsrView<S>& a, const S* x, S* y) {
+    void recompute(const CsrView<S>& a, const S* x, S* y, Index vectors = 1) {
         const auto count = static_cast<Index>(pieces_.size());
-        backend_.forEach(count * Backend::mostLanes, SumPiece{a, pieces_.data(), x, sums_.data()}, 256);
-        backend_.forEach(count, Join{pieces_.data(), sums_.data(), y});
+        for (Index k = 0; k < vectors; ++k, x += a.shape.columns, y += a.shape.rows) {
+            backend_.forEach(count * Backend::mostLanes, SumPiece{a, pieces_.data(), x, sums_.data()}, 256);
+            backend_.forEach(count, Join{pieces_.data(), sums_.data(), y});
+        }
     }
 
 private:

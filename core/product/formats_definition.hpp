@@ -6,6 +6,7 @@
 #include "core/product/sliced.hpp"
 #include "core/product/stencil.hpp"
 #include "core/product/timing.hpp"
+#include "core/product/windows.hpp"
 
 namespace nonzero {
 
@@ -58,6 +59,8 @@ Formatted<S> Formats<Backend, S>::build(Backend& backend, CsrView<S> master, Pro
             return {format, std::make_unique<panels::Packed<Backend, S>>(
                                 backend, master, survey,
                                 panels::planFor(master, survey, vectors, backend.cacheBytes()))};
+        if (format == ProductFormat::windows)
+            return {format, std::make_unique<windows::Packed<Backend, S>>(backend, master, survey, vectors)};
         if (survey.repeatedRows >= std::max(0.8, survey.repeatedPatterns - 0.05))
             return {format, std::make_unique<stencil::Packed<Backend, S, stencil::SharedTerms<S>>>(
                                 backend, master, survey)};
@@ -90,7 +93,8 @@ Formatted<S> Formats<Backend, S>::fastest(Backend& backend, CsrView<S> master, c
                 try {
                     Formatted<S> candidate = build(backend, master, format, survey, vectors);
                     // Where two are close, the one that fuses its epilogue wins in a solve.
-                    const double seconds = time(candidate) * (format == ProductFormat::panels ? 1 : 0.98);
+                    const bool fuses = format != ProductFormat::panels && format != ProductFormat::windows;
+                    const double seconds = time(candidate) * (fuses ? 0.98 : 1);
                     if (seconds < shortest) {
                         shortest = seconds;
                         best = std::move(candidate);

@@ -12,9 +12,6 @@
 
 namespace nonzero::panels {
 
-/// Vectors that one pass over the matrix multiplies.
-inline constexpr int bundleWidth = 4;
-
 struct Plan {
     Index panels = 1;
     bool interleaves = false; ///< several vectors are first copied side by side
@@ -27,10 +24,18 @@ Plan planFor(const CsrView<S>& a, const Survey& survey, Index vectors, std::size
     const std::size_t xBytes = a.shape.columns * sizeof(S) * (vectors > 1 ? bundleWidth : 1);
     const auto worthwhile =
         std::max<std::size_t>(1, a.entries / a.shape.rows / 3); // each costs a pass over y
+    // The more reads are scattered, the more it pays to leave room in the cache for what streams through it.
+    const auto share = static_cast<std::size_t>(static_cast<double>(cacheBytes) * (1 - survey.scattered / 3));
     return {static_cast<Index>(
-                std::min(std::min<std::size_t>(groupsOf(xBytes, cacheBytes), a.shape.columns), worthwhile)),
+                std::min(std::min<std::size_t>(groupsOf(xBytes, share), a.shape.columns), worthwhile)),
             vectors > 1};
 }
+
+template <class S>
+struct DefineParts : Parts<S> {
+    Range columns;
+    NZ_SHARED void operator()(Index i) const { this->define(i, i, columns); }
+};
 
 template <class S>
 struct Interleave {
@@ -53,9 +58,7 @@ template <class Backend, class S>
 class Packed final : public Storage<S> {
 public:
     Packed(Backend& backend, CsrView<S> a, const Survey& survey, Plan plan)
-        : Storage<S>(a), backend_(backend), edited_(backend),
-          valued_(a.values != nullptr &&
-                  (survey.ones < 1 || sumOnHost(backend, a.entries, CountOtherThanOne<S>{a.values}) > 0)) {
+        : Storage<S>(a), backend_(backend), edited_(backend), valued_(needsValues(backend, a, survey)) {
         const double rows = a.shape.rows;
         if (a.entries + rows + 2 * tileSize > std::numeric_limits<Index>::max())
             throw Declined("it has too many entries");
@@ -67,11 +70,12 @@ public:
         const auto edge = [&](std::int64_t panel) {
             return static_cast<Index>(panel * a.shape.columns / plan.panels);
         };
+        const Parts<S> parts{a, a.shape.rows, starts.data(), offsets.data(), a.shape.columns};
         Index mostTiles = 0;
         for (Index panel = 0; panel < plan.panels; ++panel) {
-            panels_.emplace_back(backend,
-                                 Source<S>{a, {edge(panel), edge(panel + 1)}, starts.data(), offsets.data()},
-                                 valued_);
+            const Range columns{edge(panel), edge(panel + 1)};
+            backend.forEach(a.shape.rows, DefineParts<S>{parts, columns});
+            panels_.push_back({{backend, parts, valued_}, columns});
             mostTiles = std::max(mostTiles, panels_.back().view().tiles);
         }
         carries_ = Buffer<Wide>(backend, mostTiles);
@@ -83,7 +87,7 @@ public:
                                         valued_ ? "" : ", no values")};
         for (const auto& panel : panels_) {
             footprint.bytes += panel.bytes();
-            footprint.places += panel.view().tiles * std::size_t{tileSize};
+            footprint.places += panel.places();
         }
         return footprint;
     }
@@ -107,10 +111,9 @@ public:
                 else if (interleaved_.size() == 0)
                     sum(panel, plain);
                 else
-                    sum(panel, interleave(panel.columns(), plain));
+                    sum(panel, interleave(panel.columns, plain));
         }
-        for (std::ptrdiff_t k = 0; k < columns; ++k)
-            edited_.recompute(this->master(), x + k * shape.columns, y + k * shape.rows);
+        edited_.recompute(this->master(), x, y, columns);
     }
 
     bool detach(std::span<const EditedRow> rows) override {
@@ -120,6 +123,10 @@ public:
 
 private:
     using Wide = Bundle<S, bundleWidth>;
+
+    struct ColumnPanel : PackedPanel<S, unsigned> {
+        Range columns;
+    };
 
     template <int Width, bool Interleaved>
     Operands<S, Width, Interleaved> operands(const S* x, S* y, Index vectors) const {
@@ -136,15 +143,16 @@ private:
     }
 
     template <class Vectors>
-    void sum(const PackedPanel<S>& panel, const Vectors& vectors) {
-        backend_.sumTiles(panel.view(), vectors);
-        backend_.forEach(panel.view().tiles, AddCarries<S, Vectors>{panel.view(), vectors});
+    void sum(const ColumnPanel& panel, const Vectors& vectors) {
+        const Panel<S> view = panel.view(panel.columns.begin > 0);
+        backend_.sumTiles(view, vectors);
+        backend_.forEach(view.tiles, AddCarries<S, Vectors>{view, vectors});
     }
 
     Backend& backend_;
     EditedRows<Backend, S> edited_;
     bool valued_;
-    std::vector<PackedPanel<S>> panels_;
+    std::vector<ColumnPanel> panels_;
     Buffer<Wide> carries_;
     Buffer<Wide> interleaved_;
 };

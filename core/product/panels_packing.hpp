@@ -3,42 +3,40 @@
 #include "core/device/csr_view.hpp"
 #include "core/product/tiles.hpp"
 
-// Copies the entries in a range of columns into a panel.
+// Copies parts of the master's rows into the tiles of a panel, where each part is a row.
 
 namespace nonzero::panels {
 
 template <class S>
-struct Source {
+struct Parts {
     CsrView<S> a;
-    Range columns;
-    Index* starts;  ///< of each row's part, in the master; negative if it has none
-    Index* offsets; ///< of each row in the stream, then its length
-};
+    Index count;
+    Index* starts;  ///< of each part, in the master; negative if it has no entries
+    Index* offsets; ///< of each part in the stream, then its length; before the scan, the parts' lengths
+    Index period;   ///< what is left of a column after dividing by this goes into its code
 
-template <class S>
-struct Count : Source<S> {
-    NZ_SHARED void operator()(Index i) const {
-        const Row<S> row = this->a.row(i);
-        const Index begin = this->columns.begin > 0 ? row.lowerBound(this->columns.begin) : 0;
-        const Index end =
-            this->columns.end < this->a.shape.columns ? row.lowerBound(this->columns.end) : row.size;
-        this->starts[i] = begin < end ? this->a.rowOffsets[i] + begin : -1;
-        this->offsets[i] = larger(end - begin, 1);
+    /// Makes `part` the entries of row i in `columns`.
+    NZ_SHARED void define(Index part, Index i, Range columns) const {
+        const Row<S> row = a.row(i);
+        const Index begin = columns.begin > 0 ? row.lowerBound(columns.begin) : 0;
+        const Index end = columns.end < a.shape.columns ? row.lowerBound(columns.end) : row.size;
+        starts[part] = begin < end ? a.rowOffsets[i] + begin : -1;
+        offsets[part] = larger(end - begin, 1);
     }
 };
 
-template <class S>
-struct FindFirstRow : Source<S> {
-    Panel<S> panel;
+template <class S, class Code>
+struct FindFirstRow : Parts<S> {
+    Panel<S, Code> panel;
 
     NZ_SHARED void operator()(Index tile) const {
         panel.firstRows[tile] = countBelow(this->offsets + 1, panel.rows, tile * tileSize + 1);
     }
 };
 
-template <class S>
-struct Copy : Source<S> {
-    Panel<S> panel;
+template <class S, class Code>
+struct Copy : Parts<S> {
+    Panel<S, Code> panel;
 
     NZ_SHARED void operator()(Index k) const {
         const Index tile = k / tileSize;
@@ -47,52 +45,46 @@ struct Copy : Source<S> {
             first + countBelow(this->offsets + first + 1, panel.firstRows[tile + 1] - first, k + 1);
         const bool inside = i < panel.rows;
         const Index entry = inside && this->starts[i] >= 0 ? this->starts[i] + (k - this->offsets[i]) : -1;
-        const Index place = tile * tileSize + placeInTile(k % tileSize);
-        panel.codes[place] = (entry >= 0 ? static_cast<unsigned>(this->a.columns[entry]) : blank) |
-                             (inside && k + 1 == this->offsets[i + 1] ? endsRow : 0);
+        const Index place = tile * tileSize + placeInTile<Code>(k % tileSize);
+        const unsigned column = entry >= 0 ? this->a.columns[entry] % this->period : blank<Code>;
+        panel.codes[place] =
+            static_cast<Code>(column | (inside && k + 1 == this->offsets[i + 1] ? endsRow<Code> : 0));
         if (panel.values != nullptr)
             panel.values[place] = entry >= 0 ? this->a.values[entry] : 0;
     }
 };
 
-template <class S>
-struct CountOtherThanOne {
-    const S* values;
-    NZ_SHARED Index operator()(Index k) const { return values[k] == 1 ? 0 : 1; }
-};
-
-template <class S>
+template <class S, class Code>
 class PackedPanel {
 public:
-    /// The source's `offsets` and `starts` are scratch.
+    PackedPanel() = default;
+
+    /// Every part must be defined. Their `starts` and `offsets` are not needed afterwards.
     template <class Backend>
-    PackedPanel(Backend& backend, const Source<S>& source, bool valued)
-        : rows_(source.a.shape.rows), columns_(source.columns) {
-        backend.forEach(rows_, Count<S>{source});
-        backend.scan(source.offsets, rows_ + 1);
-        const Index tiles = groupsOf(downloadedItem(backend, source.offsets + rows_), tileSize);
-        codes_ = Buffer<unsigned>(backend, tiles * tileSize);
+    PackedPanel(Backend& backend, const Parts<S>& parts, bool valued) : rows_(parts.count) {
+        backend.scan(parts.offsets, rows_ + 1);
+        const Index tiles = groupsOf(downloadedItem(backend, parts.offsets + rows_), tileSize);
+        codes_ = Buffer<Code>(backend, tiles * tileSize);
         values_ = Buffer<S>(backend, valued ? codes_.size() : 0);
         firstRows_ = Buffer<Index>(backend, tiles + 1);
-        backend.forEach(tiles + 1, FindFirstRow<S>{source, view()});
-        backend.forEach(tiles * tileSize, Copy<S>{source, view()});
+        backend.forEach(tiles + 1, FindFirstRow<S, Code>{parts, view()});
+        backend.forEach(tiles * tileSize, Copy<S, Code>{parts, view()});
     }
 
-    [[nodiscard]] Panel<S> view() const {
+    [[nodiscard]] Panel<S, Code> view(bool adds = false) const {
         return {static_cast<Index>(codes_.size() / tileSize),
                 rows_,
                 codes_.data(),
                 values_.data(),
                 firstRows_.data(),
-                columns_.begin > 0};
+                adds};
     }
-    [[nodiscard]] Range columns() const { return columns_; }
+    [[nodiscard]] std::size_t places() const { return codes_.size(); }
     [[nodiscard]] std::size_t bytes() const { return codes_.bytes() + values_.bytes() + firstRows_.bytes(); }
 
 private:
-    Index rows_;
-    Range columns_;
-    Buffer<unsigned> codes_;
+    Index rows_ = 0;
+    Buffer<Code> codes_;
     Buffer<S> values_;
     Buffer<Index> firstRows_;
 };

@@ -78,6 +78,12 @@ struct RowLength {
     NZ_SHARED Largest operator()(Index i) const { return {rowOffsets[i + 1] - rowOffsets[i]}; }
 };
 
+template <class S>
+struct CountOtherThanOne {
+    const S* values;
+    NZ_SHARED Index operator()(Index k) const { return values[k] == 1 ? 0 : 1; }
+};
+
 } // namespace survey
 
 template <class Backend, class S>
@@ -88,6 +94,13 @@ Survey surveyOf(Backend& backend, CsrView<S> a) {
     backend.forEach(count, survey::Take<S>{a, count, found.data()});
     backend.synchronize();
     return survey::summarise(found, longestRow);
+}
+
+/// Whether any entry is other than 1.
+template <class Backend, class S>
+bool needsValues(Backend& backend, CsrView<S> a, const Survey& survey) {
+    return a.values != nullptr &&
+           (survey.ones < 1 || sumOnHost(backend, a.entries, survey::CountOtherThanOne<S>{a.values}) > 0);
 }
 
 } // namespace nonzero

@@ -16,27 +16,37 @@ inline constexpr Index entriesPerLane = 8;
 inline constexpr Index tileSize = entriesPerLane * warpWidth;
 
 /// A code is a column, and whether the entry ends its row. A row with no entry in the panel gets a blank one.
-inline constexpr unsigned endsRow = 1U << 31;
-inline constexpr unsigned blank = endsRow - 1;
+template <class Code>
+inline constexpr unsigned endsRow = 1U << (8 * sizeof(Code) - 1);
+template <class Code>
+inline constexpr unsigned blank = endsRow<Code> - 1;
 
-/// Where a tile's k-th entry lies: each lane of a warp takes eight in a row, and reads beside its neighbours.
+/// Each lane of a warp takes eight entries in a row. One access fetches eight codes of two bytes.
+template <class Code>
+inline constexpr bool inOrder = sizeof(Code) == 2;
+
+/// Where a tile's k-th entry lies. With longer codes, a lane reads each of its own beside its neighbours'.
+template <class Code>
 NZ_SHARED constexpr Index placeInTile(Index k) {
-    return k % entriesPerLane * warpWidth + k / entriesPerLane;
+    return inOrder<Code> ? k : k % entriesPerLane * warpWidth + k / entriesPerLane;
 }
 
-template <class S>
+template <class S, class Code = unsigned>
 struct Panel {
     Index tiles;
     Index rows;
-    unsigned* codes;
+    Code* codes;
     S* values;        ///< null means all ones
     Index* firstRows; ///< of each tile, then the number of rows
     bool adds;        ///< to y, which the first panel sets
 };
 
+/// Vectors that one pass over the matrix multiplies.
+inline constexpr int bundleWidth = 4;
+
 /// One row of up to `Width` vectors.
 template <class S, int Width>
-struct alignas(Width * sizeof(S) < 16 ? Width * sizeof(S) : 16) Bundle : Few<S, Width> {
+struct alignas(Width * sizeof(S) <= 8 ? Width * sizeof(S) : 16) Bundle : Few<S, Width> {
     NZ_SHARED friend Bundle operator+(Bundle a, const Bundle& b) {
         NZ_UNROLL
         for (int k = 0; k < Width; ++k)
@@ -88,9 +98,9 @@ struct Operands {
 };
 
 /// A whole tile in one item, which suits a CPU.
-template <class S, class Vectors>
+template <class S, class Vectors, class Code = unsigned>
 struct SumTile {
-    Panel<S> panel;
+    Panel<S, Code> panel;
     Vectors operands;
 
     void operator()(Index tile) const {
@@ -98,8 +108,8 @@ struct SumTile {
         // With no branch on the rows' ends among the reads of x, many of them are in flight.
         std::array<typename Vectors::Sum, tileSize> terms;
         for (Index place = 0; place < tileSize; ++place) {
-            const unsigned column = panel.codes[first + place] & blank;
-            terms[place] = column != blank ? operands.at(column) : typename Vectors::Sum{};
+            const unsigned column = panel.codes[first + place] & blank<Code>;
+            terms[place] = column != blank<Code> ? operands.at(column) : typename Vectors::Sum{};
         }
         if (panel.values != nullptr)
             for (Index place = 0; place < tileSize; ++place)
@@ -107,9 +117,10 @@ struct SumTile {
         Index row = panel.firstRows[tile];
         typename Vectors::Sum sum{};
         for (Index lane = 0; lane < warpWidth; ++lane)
-            for (Index place = lane; place < tileSize; place += warpWidth) {
+            for (Index k = 0; k < entriesPerLane; ++k) {
+                const Index place = placeInTile<Code>(lane * entriesPerLane + k);
                 sum = sum + terms[place];
-                if ((panel.codes[first + place] & endsRow) != 0)
+                if ((panel.codes[first + place] & endsRow<Code>) != 0)
                     operands.put(row++, std::exchange(sum, {}), panel.adds);
             }
         operands.carries[tile] = sum;
@@ -117,9 +128,9 @@ struct SumTile {
 };
 
 /// The tile in which a row begins adds its carry, and those of the tiles that the row fills.
-template <class S, class Vectors>
+template <class S, class Vectors, class Code = unsigned>
 struct AddCarries {
-    Panel<S> panel;
+    Panel<S, Code> panel;
     Vectors operands;
 
     NZ_SHARED void operator()(Index tile) const {

@@ -7,11 +7,14 @@ namespace nonzero {
 namespace {
 
 using panels::tileSize;
+constexpr unsigned blank = panels::blank<unsigned>;
+constexpr unsigned endsRow = panels::endsRow<unsigned>;
 
 constexpr std::size_t rowsPerTask = 1 << 14;
 
 std::size_t placeOf(std::size_t position) {
-    return position / tileSize * tileSize + panels::placeInTile(static_cast<Index>(position % tileSize));
+    return position / tileSize * tileSize +
+           panels::placeInTile<unsigned>(static_cast<Index>(position % tileSize));
 }
 
 /// Calls visit(row, column, value) for each entry of A or of its adjoint, on all cores. One thread has all
@@ -78,11 +81,11 @@ TileStream<S>::TileStream(Device& device, const Matrix<S>& a, bool adjoint)
     forEntries(device, a, adjoint, [&](Index i, Index j, S value) { put(next[i]++, j, value); });
     parallelFor(next.size(), rowsPerTask, [&](std::size_t i) {
         if (empty[i])
-            put(next[i]++, panels::blank, 0);
-        codes_[placeOf(next[i] - 1)] |= panels::endsRow;
+            put(next[i]++, blank, 0);
+        codes_[placeOf(next[i] - 1)] |= endsRow;
     });
     for (; length < places; ++length)
-        put(length, panels::blank, 0);
+        put(length, blank, 0);
 }
 
 template <class S>
@@ -92,10 +95,9 @@ std::vector<std::pair<Index, S>> TileStream<S>::row(Index index) const {
     std::size_t position = std::size_t{tileSize} * tile;
     for (Index i = firstRows_[tile]; i <= index; ++position) {
         const unsigned code = codes_[placeOf(position)];
-        if (i == index && (code & panels::blank) != panels::blank)
-            entries.emplace_back(code & panels::blank,
-                                 values_ != nullptr ? values_[placeOf(position)] : S{1});
-        i += (code & panels::endsRow) != 0 ? 1 : 0;
+        if (i == index && (code & blank) != blank)
+            entries.emplace_back(code & blank, values_ != nullptr ? values_[placeOf(position)] : S{1});
+        i += (code & endsRow) != 0 ? 1 : 0;
     }
     return entries;
 }

@@ -191,7 +191,8 @@ private slots:
             QVERIFY(outcome.output.isEmpty() && !outcome.errors.isEmpty());
         }
         VERIFY_CONTAINS(runCli({"info", scratch.write("a", "2 2 1\n1 1 1\n")}).errors, "--index-base");
-        QCOMPARE(runCli({"solve", "--format", "list"}).output, "csr\nrows\nstencil\nsliced\npanels\n");
+        QCOMPARE(runCli({"solve", "--format", "list"}).output,
+                 "csr\nrows\nstencil\nsliced\npanels\nwindows\n");
         QCOMPARE(runCli({"--version"}).exit, 0);
     }
 

@@ -146,7 +146,8 @@ void products() {
                                                                {"cloud3d,5000000", 1.25},
                                                                {"web,6000000,0.8", 1.6},
                                                                {"web,6000000,0", 2},
-                                                               {"convection2d,2500", 0}}) {
+                                                               {"convection2d,2500", 0},
+                                                               {"web,9000000,0.3", 0}}) {
         const auto system = opened("gallery:" + name);
         const Race race(*engine, system);
         print("| {} | {:.0f} | {:.0f} ({}) | {:.0f} ({}) | {} | {:.0f} | {:+.0f}% |", name, 1e6 * race.csr,
@@ -154,7 +155,8 @@ void products() {
               judge(race.library.seconds / race.ours.seconds, target), race.choosing / race.csr,
               100 * slowingByEdits(*engine, *system));
     }
-    for (const auto& [name, target] : {std::pair("thin,local", 2.5), std::pair("thin,random", 2.0)}) {
+    for (const auto& [name, target] : {std::pair("thin,local", 2.5), std::pair("thin,random", 2.0),
+                                       std::pair("thin,local,5000001", 0.0)}) {
         const auto system = opened(std::string("gallery:") + name);
         const auto& a = std::get<Matrix<double>>(system->matrix());
         engine->update(system);

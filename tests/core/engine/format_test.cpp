@@ -8,8 +8,8 @@
 namespace nonzero::test {
 namespace {
 
-constexpr std::array pinned{ProductFormat::csr, ProductFormat::rows, ProductFormat::stencil,
-                            ProductFormat::sliced, ProductFormat::panels};
+constexpr std::array pinned{ProductFormat::csr,    ProductFormat::rows,   ProductFormat::stencil,
+                            ProductFormat::sliced, ProductFormat::panels, ProductFormat::windows};
 
 /// From the document's own entries, without a dense copy.
 DenseMatrix expectedProduct(const Snapshot& system, const DenseMatrix& x, bool transpose) {
@@ -28,6 +28,24 @@ SnapshotPointer scatteredMatrix() {
         cells.rows.push_back(k < 3000 ? 100 : k % shape.rows / 2 * 2);
         cells.columns.push_back(static_cast<Index>(stirred(0, k) % shape.columns));
     }
+    return shared(buildMatrix<double>(shape, {cells}));
+}
+
+/// Rows of many lengths along a band, with empty rows, a stretch of empty columns, and one row across it all.
+SnapshotPointer bandMatrix(bool valued) {
+    constexpr Shape shape{333, 70'001};
+    Triplets<double> cells;
+    const auto put = [&](Index i, Index j) {
+        cells.rows.push_back(i);
+        cells.columns.push_back(j);
+        if (valued)
+            cells.values.push_back(uniformAt(i, j) - 0.5);
+    };
+    for (Index i = 0; i < shape.rows; ++i)
+        for (Index k = 0; i % 7 != 3 && k < 20 + i % 50; ++k)
+            put(i, i * 100 + (i > 150 ? 30'000 : 0) + k * k / 8 + k);
+    put(3, 0);
+    put(3, shape.columns - 1);
     return shared(buildMatrix<double>(shape, {cells}));
 }
 
@@ -79,6 +97,22 @@ private slots:
         QCOMPARE_LT(errorOf(*web, {.format = ProductFormat::panels}, 11), 1e-14);
     }
 
+    void aBandGoesInWindowsForAnyNumberOfVectorsAndFollowsEdits() {
+        for (const bool valued : {false, true}) {
+            const auto band = bandMatrix(valued);
+            const auto changed = shared(edited(*band, Edit::ofCell(Verb::set, 200, 5, 3)));
+            for (const Index vectors : {1, 2, 3, 4, 7, 11})
+                for (const bool single : {false, true})
+                    for (const auto& system : {band, changed}) {
+                        engine().update(system);
+                        QCOMPARE_LT(errorOf(*system,
+                                            {.singlePrecision = single, .format = ProductFormat::windows},
+                                            vectors),
+                                    single ? 1e-5 : 1e-14);
+                    }
+        }
+    }
+
     void packingDropsTheBytesThatCanGo() {
         const auto bytesPerEntry = [&](ProductFormat format, const char* name) {
             const auto system = gallery(name);
@@ -89,12 +123,15 @@ private slots:
         QCOMPARE_LT(bytesPerEntry(ProductFormat::stencil, "jump3d,20"), 5.2);
         QCOMPARE_LT(bytesPerEntry(ProductFormat::sliced, "cloud3d,8000"), 11.0);
         QCOMPARE_LT(bytesPerEntry(ProductFormat::panels, "web,8000"), 4.1);
+        QCOMPARE_LT(bytesPerEntry(ProductFormat::windows, "web,250"), 3.2);
     }
 
     void aFormatThatCannotHoldTheMatrixSaysWhy() {
         VERIFY_CONTAINS(refusalOf([&] { timingIn(ProductFormat::stencil, gallery("cloud3d,5000")); }),
                         "the format stencil cannot hold this matrix: too few rows share their pattern");
         VERIFY_CONTAINS(refusalOf([&] { timingIn(ProductFormat::sliced, scatteredMatrix()); }), "too long");
+        VERIFY_CONTAINS(refusalOf([&] { timingIn(ProductFormat::windows, scatteredMatrix()); }),
+                        "too few entries for the columns");
         VERIFY_CONTAINS(
             refusalOf([&] { timingIn(ProductFormat::panels, systemOf(randomMatrix({4, 4}, 1, true, 1))); }),
             "real values only");
@@ -201,7 +238,8 @@ private slots:
             if (kernel.name == "padded ELL" || kernel.name == "dense")
                 VERIFY_CONTAINS(kernel.declined.c_str(),
                                 kernel.name == "dense" ? "would take 13 GB" : "places for each entry");
-            else if (kernel.format != ProductFormat::stencil && !kernel.name.starts_with("cuSPARSE "))
+            else if (kernel.format != ProductFormat::stencil && kernel.format != ProductFormat::windows &&
+                     !kernel.name.starts_with("cuSPARSE "))
                 QVERIFY2(kernel.declined.empty() && kernel.seconds > 0,
                          (kernel.name + kernel.declined).c_str());
         QCOMPARE(found.updates.size(), 5U);
