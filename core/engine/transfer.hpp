@@ -12,7 +12,7 @@ namespace nonzero {
 enum class Route : std::uint8_t { nothing, contiguous, strided, scatter, whole, load, parameters };
 
 inline constexpr std::array<Choice<Route>, 7> routes{{
-    {Route::nothing, "nothing", "no change"},
+    {Route::nothing, "nothing", "A is unchanged"},
     {Route::contiguous, "contiguous", "one copy"},
     {Route::strided, "strided", "strided copy"},
     {Route::scatter, "scatter", "scatter kernel"},

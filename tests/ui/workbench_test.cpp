@@ -193,6 +193,23 @@ private slots:
         const DenseVector x = toEigen(*person.settle()->answer.x);
         QCOMPARE_LT(std::abs(x(0) + 3.0), 1e-6);
         QCOMPARE_LT((a * (x - DenseVector::Ones(16))).tail(15).norm(), 1e-6);
+        person.fillIn("Ctrl+4", ""); // it offers the value that the unknown has
+        QCOMPARE_LT(std::abs(toEigen(*person.settle()->answer.x)(0) + 3.0), 1e-6);
+    }
+
+    static void aLongEarlierRunDoesNotSquashTheNewestResiduals() {
+        Person person;
+        person.openAndSettle("gallery:poisson2d,100");
+        person.choose("preconditioner", "None");
+        person.window().solver().solveFromZero();
+        const Index steps = person.settle()->answer.report.iterations;
+        const QCPAxis& axis = *person.find<ui::Chart>("residuals").xAxis;
+        QCOMPARE_GT(steps, 150);
+        QTRY_COMPARE_GE(axis.range().upper, steps);
+        person.choose("preconditioner", "AMG");
+        person.window().solver().solveFromZero();
+        person.settle();
+        QTRY_COMPARE_LT(axis.range().upper, 0.75 * steps);
     }
 
     static void takingALineOutShowsWhichUnknownMovedMost() {

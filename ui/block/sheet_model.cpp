@@ -45,7 +45,7 @@ QVariant SheetModel::data(const QModelIndex& cell, int role) const {
     if (role == Qt::DisplayRole || role == Qt::EditRole || role == Qt::ToolTipRole)
         return textOf(valueAt({cell.row(), cell.column()}), editable(cell.column()) ? role : Qt::EditRole);
     if (role == Qt::ForegroundRole && dimmedAt({cell.row(), cell.column()}))
-        return colours().rule;
+        return blend(colours().paper, colours().muted, 0.6);
     if (role == Qt::TextAlignmentRole)
         return (Qt::AlignRight | Qt::AlignVCenter).toInt();
     return role == Qt::BackgroundRole ? backgroundAt({cell.row(), cell.column()}) : QVariant();

@@ -85,6 +85,8 @@ void ResidualChart::rebuild() {
         for (const double residual : run.residuals)
             values.expand(residual);
     }
+    if (!runs_.empty()) // a far longer run must not squash the newest
+        longest = std::min(longest, std::max(40.0, 5 * runs_.back().iterations.back()));
     QCPGraph* const tolerance = addGraph();
     tolerance->setData({0, 2 * longest}, {rtol, rtol}, true);
     tolerance->setPen(QPen(colours().good, 0, Qt::DashLine));

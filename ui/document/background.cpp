@@ -5,6 +5,8 @@ namespace nonzero::ui {
 Background::Background() {
     thread_.setMaxThreadCount(1);
     thread_.setExpiryTimeout(-1); // which keeps its OpenMP team too
+    // Starting a thread waits while any other loads a library, as the worker does for the first matrix.
+    thread_.start([] {});
 }
 
 Background::~Background() {

@@ -1,6 +1,7 @@
 #include "ui/window/edit_menu.hpp"
 
 #include "core/io/edit_line.hpp"
+#include "core/matrix/adjustments.hpp"
 #include "ui/block/typed.hpp"
 #include "ui/window/dialogs.hpp"
 
@@ -31,13 +32,19 @@ Edit typedCell(const View& view, Verb verb, const QString& row, const QString& c
 }
 
 void askToPin(View& view, QWidget& window, const Target& target) {
-    askForValues(window, tr("Pin an unknown"),
-                 tr("Its equation becomes that value, and its column moves to b, so that a symmetric matrix "
-                    "stays so. Pin it again to change the value."),
-                 {{tr("&Unknown"), shown(view, target.corner.row)}, {tr("&Value"), "0"}},
-                 [&view](const QStringList& typed) {
-                     view.apply({typedCell(view, Verb::pin, typed[0], typed[0], typed[1])});
-                 });
+    Complex offered = 0;
+    if (const auto& done = view.document().snapshot()->rightHandSide().adjustments)
+        for (const Adjustments::Pin& pin : done->pins)
+            if (pin.unknown == target.corner.row)
+                offered = pin.value;
+    askForValues(
+        window, tr("Pin an unknown"),
+        tr("Its equation becomes that value, and its column moves to b, so that a symmetric matrix "
+           "stays so. Pin it again to change the value."),
+        {{tr("&Unknown"), shown(view, target.corner.row)}, {tr("&Value"), textOf(offered, Qt::EditRole)}},
+        [&view](const QStringList& typed) {
+            view.apply({typedCell(view, Verb::pin, typed[0], typed[0], typed[1])});
+        });
 }
 
 void askToStamp(View& view, QWidget& window, const Target& target) {
