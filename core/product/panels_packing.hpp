@@ -13,7 +13,7 @@ struct Parts {
     Index count;
     Index* starts;  ///< of each part, in the master; negative if it has no entries
     Index* offsets; ///< of each part in the stream, then its length; before the scan, the parts' lengths
-    Index period;   ///< what is left of a column after dividing by this goes into its code
+    Index period;   ///< a code holds column % period
 
     /// Makes `part` the entries of row i in `columns`.
     NZ_SHARED void define(Index part, Index i, Range columns) const {

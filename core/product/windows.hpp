@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/units.hpp"
 #include "core/product/edited_rows.hpp"
 #include "core/product/panels_packing.hpp"
 #include "core/product/segments.hpp"
@@ -28,8 +29,34 @@ struct Cross : Layout<S> {
     }
 };
 
-/// Leaves in each window's `firstRows` how many rows there are from its first on, and in `firstSegments` how
-/// many up to its last. Only a row whose neighbour does not cross the window can be either.
+/// A stray row crosses far more windows than the usual one, and would draw the rows between into them all.
+template <class S>
+struct MarkStrays : Layout<S> {
+    double usual;
+    Index* marks;
+
+    NZ_SHARED void operator()(Index i) const {
+        const Range own = this->crossed[i];
+        marks[i] = own.end - own.begin > 8 * usual + 2 ? 1 : 0;
+    }
+};
+
+template <class S>
+struct SetAside : Layout<S> {
+    CsrView<S> a;
+    const Index* places; ///< the marks, scanned
+    EditedRow* strays;
+
+    NZ_SHARED void operator()(Index i) const {
+        if (places[i] == places[i + 1])
+            return;
+        strays[places[i]] = {i, a.rowLength(i)};
+        this->crossed[i] = {};
+    }
+};
+
+/// Finds each window's first and last row, both as maxima: `firstRows` gets rows - first, and `firstSegments`
+/// last + 1. A row can be the first only if the one above it does not cross the window; likewise the last.
 template <class S>
 struct Reach : Layout<S> {
     Index rows;
@@ -92,7 +119,7 @@ template <class Backend, class S>
 class Packed final : public Storage<S> {
 public:
     Packed(Backend& backend, CsrView<S> a, const Survey& survey, Index vectors)
-        : Storage<S>(a), backend_(backend), edited_(backend),
+        : Storage<S>(a), backend_(backend), strays_(backend), edited_(backend),
           together_(groupsOf(vectors, groupsOf(vectors, panels::bundleWidth))),
           width_(std::min<Index>(static_cast<Index>(backend.windowBytes() / sizeof(S)) / together_,
                                  panels::blank<Code>) /
@@ -102,8 +129,7 @@ public:
         const bool valued = needsValues(backend, a, survey);
         const double places = static_cast<double>(a.entries) + segments + 1.0 * windows * panels::tileSize;
         requireLittlePadding(backend, places, a.entries, sizeof(Code) + (valued ? sizeof(S) : 0));
-        const std::size_t valuesInSum = std::bit_ceil(static_cast<std::size_t>(together_));
-        requireRoom(backend, segments * static_cast<double>(2 * sizeof(Index) + valuesInSum * sizeof(S)));
+        requireRoom(backend, segments * static_cast<double>(2 * sizeof(Index) + sumBytes()));
 
         const Buffer<Index> starts(backend, segments);
         const auto offsets = filled(backend, segments + 1, Index{0});
@@ -113,8 +139,8 @@ public:
         backend.forEach(windows, FillLastTile<S>{layout(), parts});
         backend.scan(firstTiles_.data(), windows + 1);
         panel_ = {backend, parts, valued};
-        sums_ = Buffer<S>(backend, valuesInSum * segments);
-        carries_ = Buffer<S>(backend, valuesInSum * panel_.view().tiles);
+        sums_ = Buffer<std::byte>(backend, sumBytes() * segments);
+        carries_ = Buffer<std::byte>(backend, sumBytes() * panel_.view().tiles);
     }
 
     [[nodiscard]] Footprint footprint() const override {
@@ -137,6 +163,7 @@ public:
         for (std::ptrdiff_t k = 0; k < columns; k += together_)
             (this->*byWidth.at(std::min<std::size_t>(together_, columns - k) - 1))(x + k * shape.columns,
                                                                                    y + k * shape.rows);
+        strays_.recompute(this->master(), x, y, columns);
         edited_.recompute(this->master(), x, y, columns);
     }
 
@@ -153,19 +180,39 @@ private:
         const auto requireFew = [&](double segments) {
             constexpr double harmless = 1 << 14;
             if (segments > std::clamp(2.0 * rows + a.entries / 4.0, harmless, 1e9))
-                throw Declined("its rows have too few entries for the columns that they span");
+                throw Declined(std::format(
+                    "its entries fill too little of the band that they span: the gaps would take {}",
+                    formatBytes(static_cast<std::size_t>(segments) * (sizeof(Code) + sumBytes()))));
             return static_cast<Index>(segments);
         };
         requireRoom(backend_, static_cast<double>(rows) * sizeof(Range));
         crossed_ = Buffer<Range>(backend_, rows);
         firstRows_ = filled(backend_, windows, Index{0});
         firstSegments_ = filled(backend_, windows + 1, Index{0});
-        requireFew(sumOnHost(backend_, rows, Cross<S>{layout(), a}));
+        const Index crossings = requireFew(sumOnHost(backend_, rows, Cross<S>{layout(), a}));
+        setStraysAside(static_cast<double>(crossings) / rows);
         backend_.forEach(rows, Reach<S>{layout(), rows});
         const Index segments = requireFew(sumOnHost(backend_, windows, CountSegments<S>{layout(), rows}));
         backend_.scan(firstSegments_.data(), windows + 1);
         return segments;
     }
+
+    /// If they are few, they are read from the master.
+    void setStraysAside(double usualCrossings) {
+        const Index rows = this->master().shape.rows;
+        const auto marks = filled(backend_, rows + 1, Index{0});
+        backend_.forEach(rows, MarkStrays<S>{layout(), usualCrossings, marks.data()});
+        backend_.scan(marks.data(), rows + 1);
+        const auto count = static_cast<std::size_t>(downloadedItem(backend_, marks.data() + rows));
+        if (count == 0 || count > fewRowsOf(rows))
+            return;
+        const Buffer<EditedRow> strays(backend_, count);
+        backend_.forEach(rows, SetAside<S>{layout(), this->master(), marks.data(), strays.data()});
+        strays_.add(downloaded(backend_, strays));
+    }
+
+    /// Of a Bundle, which is padded to a power of two.
+    [[nodiscard]] std::size_t sumBytes() const { return std::bit_ceil(together_ * sizeof(S)); }
 
     template <int Width>
     void multiply(const S* x, S* y) { // NOLINT(readability-non-const-parameter): SumRow writes it
@@ -192,6 +239,7 @@ private:
     }
 
     Backend& backend_;
+    EditedRows<Backend, S> strays_;
     EditedRows<Backend, S> edited_;
     Index together_; ///< vectors that one pass multiplies
     Index width_;
@@ -200,8 +248,8 @@ private:
     Buffer<Index> firstTiles_;
     Buffer<Range> crossed_;
     panels::PackedPanel<S, Code> panel_;
-    Buffer<S> sums_; ///< of the segments, as Bundles
-    Buffer<S> carries_;
+    Buffer<std::byte> sums_; ///< of the segments
+    Buffer<std::byte> carries_;
 };
 
 } // namespace nonzero::windows

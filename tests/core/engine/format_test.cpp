@@ -1,6 +1,7 @@
 #include "core/base/hash.hpp"
 #include "core/matrix/builder.hpp"
 #include "core/matrix/edit.hpp"
+#include "core/product/survey.hpp"
 #include "tests/support/backend_suite.hpp"
 
 #include <random>
@@ -31,9 +32,10 @@ SnapshotPointer scatteredMatrix() {
     return shared(buildMatrix<double>(shape, {cells}));
 }
 
-/// Rows of many lengths along a band, with empty rows, a stretch of empty columns, and one row across it all.
-SnapshotPointer bandMatrix(bool valued) {
-    constexpr Shape shape{333, 70'001};
+/// Rows of many lengths along a band, with empty rows, a stretch of empty columns, and perhaps a row across
+/// it all.
+SnapshotPointer bandMatrix(bool valued, bool crossed) {
+    constexpr Shape shape{333, 110'001};
     Triplets<double> cells;
     const auto put = [&](Index i, Index j) {
         cells.rows.push_back(i);
@@ -43,9 +45,9 @@ SnapshotPointer bandMatrix(bool valued) {
     };
     for (Index i = 0; i < shape.rows; ++i)
         for (Index k = 0; i % 7 != 3 && k < 20 + i % 50; ++k)
-            put(i, i * 100 + (i > 150 ? 30'000 : 0) + k * k / 8 + k);
+            put(i, i * 100 + (i > 150 ? 70'000 : 0) + k * k / 8 + k);
     put(3, 0);
-    put(3, shape.columns - 1);
+    put(3, crossed ? shape.columns - 1 : 1);
     return shared(buildMatrix<double>(shape, {cells}));
 }
 
@@ -98,8 +100,8 @@ private slots:
     }
 
     void aBandGoesInWindowsForAnyNumberOfVectorsAndFollowsEdits() {
-        for (const bool valued : {false, true}) {
-            const auto band = bandMatrix(valued);
+        for (const int kind : {0, 1, 2, 3}) {
+            const auto band = bandMatrix(kind % 2 == 1, kind >= 2);
             const auto changed = shared(edited(*band, Edit::ofCell(Verb::set, 200, 5, 3)));
             for (const Index vectors : {1, 2, 3, 4, 7, 11})
                 for (const bool single : {false, true})
@@ -111,6 +113,26 @@ private slots:
                                     single ? 1e-5 : 1e-14);
                     }
         }
+    }
+
+    void aStrayRowCostsWindowsOnlyItsOwnSize() {
+        const auto band = gallery("thin,local,500000");
+        const auto strayed = shared(edited(*band, Edit::ofCell(Verb::set, 499'999, 0, 1)));
+        const auto changed = shared(edited(*strayed, Edit::ofCell(Verb::set, 7, 0, 5)));
+        for (const auto& system : {strayed, changed}) {
+            engine().update(system);
+            QCOMPARE_LT(errorOf(*system, {.transpose = true, .format = ProductFormat::windows}, 2), 1e-14);
+        }
+    }
+
+    static void windowsAreTimedOnlyForLongRowsAlongABandOnAGpu() {
+        const auto timed = [](Index rowLength, double scattered, Index lanes) {
+            const Survey survey{
+                .longestRow = rowLength, .usualLongestRow = rowLength, .scattered = scattered};
+            return shortlist(survey, 10'000'000, 3, lanes).back().front() == ProductFormat::windows;
+        };
+        QVERIFY(timed(50, 0, 32));
+        QVERIFY(!timed(5, 0, 32) && !timed(50, 0.5, 32) && !timed(50, 0, 1));
     }
 
     void packingDropsTheBytesThatCanGo() {
@@ -131,7 +153,7 @@ private slots:
                         "the format stencil cannot hold this matrix: too few rows share their pattern");
         VERIFY_CONTAINS(refusalOf([&] { timingIn(ProductFormat::sliced, scatteredMatrix()); }), "too long");
         VERIFY_CONTAINS(refusalOf([&] { timingIn(ProductFormat::windows, scatteredMatrix()); }),
-                        "too few entries for the columns");
+                        "the gaps would take");
         VERIFY_CONTAINS(
             refusalOf([&] { timingIn(ProductFormat::panels, systemOf(randomMatrix({4, 4}, 1, true, 1))); }),
             "real values only");
