@@ -223,6 +223,7 @@ private slots:
         const auto solved = person.settle();
         QVERIFY(solved->answer.system->entry(4, 0) == Complex(0));
         person.choose("quantity", "Change");
+        person.window().solver().solveFromZero(); // which is no edit
         person.settle();
         Eigen::Index most = 0;
         const DenseVector change = toEigen(*solved->answer.x) - before;
@@ -235,6 +236,20 @@ private slots:
         QTest::mouseClick(&person.find("sheets"), Qt::LeftButton, {},
                           person.find<QTabBar>("sheets").tabRect(1).center());
         person.screenshot("line");
+    }
+
+    static void theOfferedConductanceFollowsTheTypedNodes() {
+        Person person;
+        const auto before = person.openAndSettle("gallery:resistors,5")->answer.system;
+        person.enter("goTo", "7, 8");
+        Person::press(QKeySequence("Ctrl+5"));
+        Person::dialog();
+        Person::press(QKeySequence("Shift+Tab"));
+        Person::submit("12");
+        person.returnToWindow();
+        const auto after = person.settle()->answer.system;
+        QVERIFY(before->entry(6, 11) != before->entry(6, 7));
+        QVERIFY(after->entry(6, 11) == Complex(0) && after->entry(6, 7) == before->entry(6, 7));
     }
 
     static void aClickOnTheImageGoesToItsRow() {

@@ -29,7 +29,7 @@ BlockPanel::BlockPanel(View& view, const Solver& solver)
     QTableView* const vectors = addSheet("vectors", tr("b and x"), new VectorsModel(view, solver, this));
     list->verticalHeader()->hide();
     for (const QTableView* sheet : {list, vectors})
-        sheet->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("0") * 26);
+        sheet->horizontalHeader()->setDefaultSectionSize(fontMetrics().horizontalAdvance("0") * 27);
     connect(list, &QTableView::doubleClicked, this, [=, this](const QModelIndex& cell) {
         if (!cell.flags().testFlag(Qt::ItemIsEditable))
             view_.goTo(entries->entryAt(cell.row()));
@@ -52,9 +52,10 @@ BlockPanel::BlockPanel(View& view, const Solver& solver)
             document_.loaded().facts.laplacianLike() ? Verb::scaleCouplings : Verb::scale)));
     });
     connect(&document_, &Document::changed, this, [this] {
-        const int width = fontMetrics().horizontalAdvance(
-                              document_.snapshot()->complex() ? "-0.00123456+0.00123456i" : "-1.23456e+10") +
-                          10;
+        const int width =
+            fontMetrics().horizontalAdvance(document_.snapshot()->complex() ? "-0.000123456+1.23456e-10i"
+                                                                            : "-1.23456e+10") +
+            10;
         if (table_->horizontalHeader()->defaultSectionSize() != width)
             table_->horizontalHeader()->setDefaultSectionSize(width);
     });
@@ -135,6 +136,12 @@ QLayout* BlockPanel::makeTabs(EntriesModel& entries) {
     row->setSpacing(6);
     row->addWidget(tabs);
     addFields(*row, {{tr("&Where"), condition_}});
+    QLabel* const fromOne = plainLabel(tr("i, j from 1"), Tone::muted);
+    row->addWidget(fromOne);
+    const auto showBase = [=, this] { fromOne->setVisible(document_.indexBase() == 0); };
+    connect(&document_, &Document::indexBaseChanged, fromOne, showBase);
+    connect(&document_, &Document::replaced, fromOne, showBase);
+    fromOne->hide();
     row->addWidget(count, 1);
     row->addWidget(symmetric);
     return row;

@@ -52,6 +52,10 @@ Field fieldOf(Quantity quantity, const SolvedPointer& solved, const SolvedPointe
     field.parts = std::make_shared<const std::vector<Envelope>>(Envelope::partsOf(field.values));
     field.largest = std::ranges::max(std::views::iota(0, field.values->shape.rows), {},
                                      [&](Index i) { return squaredMagnitude((*field.values)[i]); });
+    if (squaredMagnitude((*field.values)[*field.largest]) == 0)
+        field.largest.reset();
+    if (quantity == Quantity::change && !earlier->answer.report.succeeded())
+        field.indexName = SolutionPanel::tr("%1 (unsolved before)").arg(field.indexName);
     return field;
 }
 
@@ -97,6 +101,8 @@ SolutionPanel::SolutionPanel(View& view, const Solver& solver)
     connect(&view.document(), &Document::replaced, this, [this] {
         shown_ = earlier_ = nullptr;
         preparer_.drop();
+        if (quantities[quantity_->currentIndex()].id == Quantity::change) // there is none yet
+            quantity_->setCurrentIndex(0);
         const auto grid = guessGrid(*view_.document().snapshot());
         const auto formula = view_.document().snapshot()->formula();
         if (!grid || (formula && !formula->definition().solution.program.empty()))
@@ -139,11 +145,12 @@ void SolutionPanel::followSolver(const Solver& solver) {
         if (solved != solver.solved())
             return;
         // A whole drag is one edit, so its change is from where it began.
-        const bool sameStep =
-            shown_ && std::exchange(dragShown_, view_.document().lastDrag()) == view_.document().lastDrag() &&
-            dragShown_ > 0;
-        if (!sameStep)
-            earlier_ = shown_ && shown_->answer.ranked == solved->answer.ranked ? shown_ : nullptr;
+        const int drag = view_.document().lastDrag();
+        const bool sameDrag = shown_ && std::exchange(dragShown_, drag) == drag && drag > 0;
+        if (!shown_ || shown_->answer.ranked != solved->answer.ranked)
+            earlier_ = nullptr;
+        else if (!sameDrag && shown_->answer.system != solved->answer.system)
+            earlier_ = shown_;
         shown_ = solved;
         prepare();
     });

@@ -23,6 +23,7 @@ PatternTools::PatternTools(View& view) : view_(view), goTo_(new QLineEdit) {
     connect(colouring, &QComboBox::activated, this,
             [this](int index) { view_.setColouring(colourings[index].id); });
     connect(order, &QComboBox::activated, this, [this](int index) { view_.chooseOrder(orders[index].id); });
+    connect(&view.document(), &Document::replaced, goTo_, &QLineEdit::clear);
     connect(goTo_, &QLineEdit::returnPressed, this, &PatternTools::goToTyped);
     connect(&view, &View::sceneChanged, this,
             [=, this] { colouring->setCurrentText(rowOf(colourings, view_.colouring()).title); });

@@ -31,7 +31,8 @@ QInputDialog* choice(QWidget& window, const QString& text, const QStringList& it
 
 void askForValues(QWidget& window, const QString& title, const QString& explanation,
                   const QList<std::pair<QString, QString>>& fields,
-                  const std::function<void(const QStringList&)>& use) {
+                  const std::function<void(const QStringList&)>& use,
+                  const std::function<QString(const QStringList&)>& offer) {
     auto* const dialog = new QDialog(&window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setWindowTitle(title);
@@ -47,12 +48,26 @@ void askForValues(QWidget& window, const QString& title, const QString& explanat
     auto* const buttons = new QDialogButtonBox(QDialogButtonBox::Ok | QDialogButtonBox::Cancel);
     form->addRow(buttons);
     QObject::connect(buttons, &QDialogButtonBox::rejected, dialog, &QDialog::reject);
-    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=] {
-        QStringList texts;
+    const auto texts = [edits] {
+        QStringList all;
         for (const QLineEdit* edit : edits)
-            texts << edit->text();
+            all << edit->text();
+        return all;
+    };
+    const auto renewOffer = [=] {
         try {
-            use(texts);
+            if (offer && !edits.back()->isModified())
+                edits.back()->setText(offer(texts()));
+        } catch (const InputError&) {
+            edits.back()->clear();
+        }
+    };
+    renewOffer();
+    for (const QLineEdit* edit : edits.first(edits.size() - 1))
+        QObject::connect(edit, &QLineEdit::textEdited, dialog, renewOffer);
+    QObject::connect(buttons, &QDialogButtonBox::accepted, dialog, [=] {
+        try {
+            use(texts());
             dialog->accept();
         } catch (const InputError& error) {
             message->setText(error.what());

@@ -13,9 +13,10 @@ QMessageBox* question(QWidget& window, const QString& text);
 QInputDialog* choice(QWidget& window, const QString& text, const QStringList& items);
 
 /// Opens a form of labelled fields with their first texts. If `use` throws InputError, the form shows that
-/// and stays.
+/// and stays. Until the last field is typed in, it holds what `offer` makes of the texts, unless that throws.
 void askForValues(QWidget& window, const QString& title, const QString& explanation,
                   const QList<std::pair<QString, QString>>& fields,
-                  const std::function<void(const QStringList&)>& use);
+                  const std::function<void(const QStringList&)>& use,
+                  const std::function<QString(const QStringList&)>& offer = {});
 
 } // namespace nonzero::ui

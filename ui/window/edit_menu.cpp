@@ -18,49 +18,66 @@ QString shown(const View& view, Index index) {
     return QString::number(index + view.document().indexBase());
 }
 
-/// Of a square matrix.
+Index typedIndex(const View& view, const QString& text) {
+    const Range range = parseRange(text.trimmed().toStdString(), view.document().indexBase());
+    if (range.size() > 1)
+        throw InputError("give one index, not a range");
+    return range.begin;
+}
+
 Edit typedCell(const View& view, Verb verb, const QString& row, const QString& column, const QString& value) {
-    const auto indexOf = [&](const QString& text) {
-        const Range range = parseRange(text.trimmed().toStdString(), view.document().indexBase());
-        if (range.size() > 1)
-            throw InputError("give one index, not a range");
-        return range.begin;
-    };
-    Edit edit = Edit::ofCell(verb, indexOf(row), indexOf(column), typedNumber(value));
+    Edit edit = Edit::ofCell(verb, typedIndex(view, row), typedIndex(view, column), typedNumber(value));
     requireFitting(edit, view.document().snapshot()->shape());
     return edit;
 }
 
+void requireSquare(const View& view) {
+    if (!view.document().snapshot()->shape().square())
+        throw InputError("pins and stamps need a square matrix");
+}
+
 void askToPin(View& view, QWidget& window, const Target& target) {
-    Complex offered = 0;
-    if (const auto& done = view.document().snapshot()->rightHandSide().adjustments)
-        for (const Adjustments::Pin& pin : done->pins)
-            if (pin.unknown == target.corner.row)
-                offered = pin.value;
+    requireSquare(view);
+    const auto pinnedValue = [&view](const QStringList& typed) {
+        const Index unknown = typedIndex(view, typed[0]);
+        Complex value = 0;
+        if (const auto& done = view.document().snapshot()->rightHandSide().adjustments)
+            for (const Adjustments::Pin& pin : done->pins)
+                if (pin.unknown == unknown)
+                    value = pin.value;
+        return textOf(value, Qt::EditRole);
+    };
     askForValues(
         window, tr("Pin an unknown"),
         tr("Its equation becomes that value, and its column moves to b, so that a symmetric matrix "
            "stays so. Pin it again to change the value."),
-        {{tr("&Unknown"), shown(view, target.corner.row)}, {tr("&Value"), textOf(offered, Qt::EditRole)}},
+        {{tr("&Unknown"), shown(view, target.corner.row)}, {tr("&Value"), {}}},
         [&view](const QStringList& typed) {
             view.apply({typedCell(view, Verb::pin, typed[0], typed[0], typed[1])});
-        });
+        },
+        pinnedValue);
 }
 
 void askToStamp(View& view, QWidget& window, const Target& target) {
-    const Cell cell = target.corner;
-    const auto coupling =
-        cell.row != cell.column ? view.document().snapshot()->entry(cell.row, cell.column) : std::nullopt;
-    const QString explanation = tr("It is added to both nodes' diagonals, and taken from their couplings.");
-    askForValues(window, tr("Stamp a conductance"),
-                 coupling ? explanation + tr(" The value that is offered takes the selected line out.")
-                          : explanation,
-                 {{tr("&From node"), shown(view, cell.row)},
-                  {tr("&To node"), shown(view, cell.column)},
-                  {tr("Con&ductance"), textOf(coupling.value_or(1), Qt::EditRole)}},
-                 [&view](const QStringList& typed) {
-                     view.apply({typedCell(view, Verb::stamp, typed[0], typed[1], typed[2])});
-                 });
+    requireSquare(view);
+    const auto cancelling = [&view](const QStringList& typed) {
+        const Snapshot& system = *view.document().snapshot();
+        const Index from = typedIndex(view, typed[0]);
+        const Index to = typedIndex(view, typed[1]);
+        const bool apart = from != to && std::max(from, to) < system.shape().rows;
+        return textOf(apart ? system.entry(from, to).value_or(1) : Complex(1), Qt::EditRole);
+    };
+    askForValues(
+        window, tr("Stamp a conductance"),
+        tr("It is added to both nodes' diagonals, and taken from their couplings. Where a line joins them, "
+           "the value that is offered takes it out."),
+        {{tr("&From node"), shown(view, target.corner.row)},
+         {tr("&To node"), shown(view, target.corner.column)},
+         {tr("Con&ductance"), {}}},
+        [&view](const QStringList& typed) {
+            view.apply({typedCell(view, Verb::stamp, typed[0], typed[1], typed[2])});
+        },
+        cancelling);
 }
 
 void askForFormula(View& view, QWidget& window, const Target& target) {

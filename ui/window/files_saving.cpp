@@ -194,7 +194,9 @@ void Files::whenSafeToLeave(const Then& then, const QString& warning) {
         modified
             ? tr("%1 has edits that are not saved.").arg(name())
             : tr("The saved workspace needs %1, which is gone or has changed.").arg(fileLostToWorkspace());
-    auto* const box = question(window_, (risk + " " + warning).trimmed());
+    const QString ofB =
+        modified && document_.holdsEditedB() ? tr(" Only a workspace keeps the edited b.") : "";
+    auto* const box = question(window_, (risk + ofB + " " + warning).trimmed());
     QPushButton* const keep = box->addButton(tr("&Save…"), QMessageBox::AcceptRole);
     box->setDefaultButton(keep);
     const auto rescue = [=, this] {
