@@ -32,11 +32,17 @@ std::size_t sendPatch(Backend& backend, const Patch<S>& patch, RoutePlan plan, S
         });
     } else if (plan.route == Route::scatter) {
         constexpr std::size_t entryBytes = sizeof(S) + sizeof(Index);
+        constexpr std::size_t grain = 4096;
+        constexpr std::size_t worthThreads = 6 * grain;
         inPieces(total, entryBytes, [&](std::size_t first, std::size_t count) {
             auto* const stagedValues = reinterpret_cast<S*>(backend.stage(count * entryBytes));
             auto* const stagedPositions = reinterpret_cast<Index*>(stagedValues + count);
-            copyBytes(stagedValues, &patch.values[first], count * sizeof(S));
-            copyBytes(stagedPositions, &patch.positions[first], count * sizeof(Index));
+            // Waking the threads takes longer than the copy, so they wake once for both arrays.
+            parallelRanges(
+                count, count < worthThreads ? worthThreads : grain, [&](std::size_t begin, std::size_t end) {
+                    std::copy_n(&patch.values[first + begin], end - begin, stagedValues + begin);
+                    std::copy_n(&patch.positions[first + begin], end - begin, stagedPositions + begin);
+                });
             backend.forEach(static_cast<Index>(count), Scatter<S>{stagedPositions, stagedValues, values});
         });
         return total * entryBytes;

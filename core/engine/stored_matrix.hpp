@@ -30,7 +30,6 @@ public:
         const Stopwatch finding;
         const auto change = difference(host_, next, longestPatch(next.entries(), sizeof(S)));
         const auto editedRows = format_.newlyEdited(change, next);
-        noteEdits(change, next);
         Transfer transfer{.findingSeconds = finding.seconds()};
 
         const Stopwatch sending;
@@ -57,6 +56,7 @@ public:
         transfer.seconds = sending.seconds();
         transfer.wholeBytes = valued_ ? csr_.values.bytes() : csr_.columns.bytes();
 
+        noteEdits(change, next);
         host_ = next;
         if (adjoint_ && transfer.route != Route::nothing)
             transfer.bytes += updateAdjoint(change);

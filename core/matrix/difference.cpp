@@ -3,6 +3,7 @@
 #include "core/base/parallel.hpp"
 
 #include <bit>
+#include <cstring>
 #include <numeric>
 
 namespace nonzero {
@@ -21,12 +22,6 @@ bool sameBits(Complex a, Complex b) {
 /// that is null, the entries that come and go.
 template <class S, class Changed>
 void comparePages(const Page<S>& before, const Page<S>& after, PatternChange* pattern, Changed changed) {
-    if (before.pattern == after.pattern) {
-        for (Index k = 0, end = after.entries(); k < end; ++k)
-            if (!sameBits(before.value(k), after.value(k)))
-                changed(k);
-        return;
-    }
     const auto& oldColumns = before.pattern->columns;
     const auto& newColumns = after.pattern->columns;
     Index old = 0;
@@ -57,6 +52,50 @@ void comparePages(const Page<S>& before, const Page<S>& after, PatternChange* pa
     }
 }
 
+/// A bit for each entry of a page, which is set if the entry is new or has a new value.
+class Marks {
+public:
+    Marks() = default;
+
+    template <class S>
+    Marks(const Page<S>& before, const Page<S>& after) : words_(groupsOf(after.entries(), wordBits)) {
+        if (before.pattern != after.pattern) {
+            comparePages(before, after, nullptr,
+                         [&](Index k) { words_[k / wordBits] |= Word{1} << k % wordBits; });
+            return;
+        }
+        const bool valued = before.values != nullptr && after.values != nullptr;
+        for (Index first = 0, end = after.entries(); first < end; first += wordBits) {
+            const Index count = std::min(wordBits, end - first);
+            if (valued && std::memcmp(before.values + first, after.values + first, count * sizeof(S)) == 0)
+                continue;
+            Word word = 0;
+            for (Index k = 0; k < count; ++k)
+                word |= Word{!sameBits(before.value(first + k), after.value(first + k))} << k;
+            words_[first / wordBits] = word;
+        }
+    }
+
+    [[nodiscard]] std::size_t count() const {
+        return std::transform_reduce(words_.begin(), words_.end(), std::size_t{0}, std::plus(),
+                                     std::popcount<Word>);
+    }
+
+    /// In ascending order.
+    template <class Visit>
+    void forEach(Visit visit) const {
+        for (std::size_t w = 0; w < words_.size(); ++w)
+            for (Word left = words_[w]; left != 0; left &= left - 1)
+                visit(static_cast<Index>(w) * wordBits + std::countr_zero(left));
+    }
+
+private:
+    using Word = std::uint64_t;
+    static constexpr Index wordBits = 64;
+
+    std::vector<Word> words_;
+};
+
 } // namespace
 
 template <class S>
@@ -68,11 +107,11 @@ Difference<S> difference(const Matrix<S>& before, const Matrix<S>& after, std::s
         if (before.page(page).pattern != after.page(page).pattern)
             comparePages(before.page(page), after.page(page), &result.pattern, [](Index) {});
 
+    std::vector<Marks> marks(pages.size());
     std::vector<std::size_t> offsets(pages.size() + 1);
     parallelFor(pages.size(), pagesPerTask, [&](std::size_t p) {
-        std::size_t count = 0;
-        comparePages(before.page(pages[p]), after.page(pages[p]), nullptr, [&](Index) { ++count; });
-        offsets[p + 1] = count;
+        marks[p] = {before.page(pages[p]), after.page(pages[p])};
+        offsets[p + 1] = marks[p].count();
     });
     std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
     result.changedValues = offsets.back();
@@ -85,7 +124,7 @@ Difference<S> difference(const Matrix<S>& before, const Matrix<S>& after, std::s
         const auto page = after.page(pages[p]);
         std::size_t place = offsets[p];
         Index row = page.rows.begin;
-        comparePages(before.page(pages[p]), page, nullptr, [&](Index k) {
+        std::exchange(marks[p], {}).forEach([&](Index k) {
             while (page.offsetOf(row + 1) <= k)
                 ++row;
             result.rows[place] = row;

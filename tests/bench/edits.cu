@@ -56,7 +56,7 @@ void timeRandomEdits(CudaBackend& backend, const char* name) {
     print("\n## Edits of {}\n\nA cudaMemcpy of all values from pageable memory takes {:.0f} µs.\n", name,
           wholeCopy);
     print("| entries | route | one cudaMemcpy each, µs | finding them, µs | sending them, µs | target, µs | "
-          "|\n|---|---|---|---|---|---|---|");
+          "| sending them again, µs |\n|---|---|---|---|---|---|---|---|");
 
     const std::size_t all = values.size();
     const double anyNumber = 1.1 * wholeCopy;
@@ -83,9 +83,15 @@ void timeRandomEdits(CudaBackend& backend, const char* name) {
             for (std::size_t k = 0; k < times; ++k)
                 copyIn(k * 7919 % all, 1);
         };
-        print("| {} | {} | {} | {:.0f} | {:.1f} | {:.0f} | {} |", count, rowOf(routes, route).name,
+        const auto patch = difference(changed, original, 1'000'000).patch;
+        const auto resend = [&] {
+            sendPatch(backend, patch, planRoute(patch.positions, sizeof(double)), onDevice.data());
+            backend.synchronize();
+        };
+        print("| {} | {} | {} | {:.0f} | {:.1f} | {:.0f} | {} | {} |", count, rowOf(routes, route).name,
               count <= 100'000 ? std::format("{:.0f}", medianTime(3, copyEach)) : "–", median(finding),
-              median(sending), target, verdict(median(sending) <= target));
+              median(sending), target, verdict(median(sending) <= target),
+              patch.values.empty() ? "–" : std::format("{:.1f}", medianTime(21, resend)));
     }
 
     std::vector<Edit> cells(1000);
@@ -104,7 +110,7 @@ void timeRandomEdits(CudaBackend& backend, const char* name) {
     }
     require(downloaded(backend, stored.master().values) == valuesOf(std::get<Matrix<double>>(grown)),
             "the device holds the new entries");
-    print("| 1000 inserted | merge | – | {:.0f} | {:.1f} | 5000 | {} |", median(finding), median(sending),
+    print("| 1000 inserted | merge | – | {:.0f} | {:.1f} | 5000 | {} | – |", median(finding), median(sending),
           verdict(median(sending) <= 5000));
 }
 
