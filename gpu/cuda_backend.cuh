@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gpu/carry_kernel.cuh"
 #include "gpu/cuda_device.hpp"
 #include "gpu/tile_kernel.cuh"
 #include "gpu/window_kernel.cuh"
@@ -62,6 +63,12 @@ public:
                                       layout.panel.tiles / (threads / warpWidth));
         const Index sharers = std::max(1, blocks / std::max(layout.windows, 1));
         start(kernel, {layout.windows * sharers, threads, bytesFor(layout.width)}, layout, operands, sharers);
+    }
+
+    template <class S, class Code, class Vectors>
+    void addCarries(const panels::Panel<S, Code>& panel, const Vectors& operands) {
+        start(panels::addCarriesKernel<S, Code, Vectors>, {groupsOf(panel.tiles, blockThreads)}, panel,
+              operands);
     }
 
 private:

@@ -54,6 +54,11 @@ public:
         forEach(layout.panel.tiles, windows::SumTile<S, Width>{layout, operands}, 32);
     }
 
+    template <class S, class Code, class Vectors>
+    void addCarries(const panels::Panel<S, Code>& panel, const Vectors& operands) {
+        forEach(panel.tiles, panels::AddCarries<S, Vectors, Code>{panel, operands});
+    }
+
     /// Returns a call that queues z = U⁻¹L⁻¹z. `lu` holds both factors, and of their diagonals that of U.
     template <class S>
     std::function<void(S*)> triangularSolver(CsrView<S> lu) {

@@ -84,8 +84,9 @@ Formatted<S> Formats<Backend, S>::fastest(Backend& backend, CsrView<S> master, c
         for (Index k = 0; k < vectors; ++k)
             backend.forEach(master.shape.columns, Fill<S>{x.data() + k * x.size() / vectors, 1});
         const auto time = [&](const Formatted<S>& candidate) {
-            return secondsEach(backend,
-                               [&] { candidate.storage->applyToColumns(x.data(), y.data(), vectors); });
+            Storage<S>& storage = *candidate.storage;
+            return secondsEach(backend, [&] { storage.applyToColumns(x.data(), y.data(), vectors); }) +
+                   hiddenByLaunch(storage.footprint().bytes);
         };
         double shortest = time(best);
         for (const auto& alternatives : shortlist(survey, master.entries, vectors, Backend::mostLanes))

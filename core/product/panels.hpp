@@ -19,7 +19,7 @@ struct Plan {
 
 template <class S>
 Plan planFor(const CsrView<S>& a, const Survey& survey, Index vectors, std::size_t cacheBytes) {
-    if (survey.scattered < 0.05)
+    if (survey.banded())
         return {};
     const std::size_t xBytes = a.shape.columns * sizeof(S) * (vectors > 1 ? bundleWidth : 1);
     const auto worthwhile =
@@ -146,7 +146,7 @@ private:
     void sum(const ColumnPanel& panel, const Vectors& vectors) {
         const Panel<S> view = panel.view(panel.columns.begin > 0);
         backend_.sumTiles(view, vectors);
-        backend_.forEach(view.tiles, AddCarries<S, Vectors>{view, vectors});
+        backend_.addCarries(view, vectors);
     }
 
     Backend& backend_;

@@ -38,13 +38,7 @@ struct Operands {
     Sum* sums;
     Sum* carries; ///< of each tile
 
-    [[nodiscard]] NZ_SHARED Sum at(std::size_t column) const {
-        Sum sum{};
-        NZ_UNROLL
-        for (int k = 0; k < Width; ++k)
-            sum[k] = x[column + k * static_cast<std::size_t>(columns)];
-        return sum;
-    }
+    [[nodiscard]] NZ_SHARED Sum at(std::size_t column) const { return Sum::across(x, column, columns); }
 
     NZ_SHARED void put(Index segment, const Sum& sum, bool adds) const {
         if (!adds)

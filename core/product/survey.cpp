@@ -21,7 +21,7 @@ std::vector<std::vector<ProductFormat>> shortlist(const Survey& survey, Index en
     const bool panelsMayWin = vectors > 1 || (survey.repeatedPatterns < 0.8 && survey.ones == 1);
     (panelsMayWin ? lists.emplace_back() : packed).push_back(ProductFormat::panels);
     constexpr Index repaysItsSums = 24; // entries a row
-    if (panelsMayWin && lanes > 1 && survey.scattered < 0.05 && survey.usualLongestRow >= repaysItsSums)
+    if (panelsMayWin && lanes > 1 && survey.banded() && survey.usualLongestRow >= repaysItsSums)
         lists.push_back({ProductFormat::windows});
     return lists;
 }

@@ -16,6 +16,8 @@ struct Survey {
     double repeatedRows = 0;     ///< and whose values are too
     double ones = 0;             ///< share of entries that are 1
     double scattered = 0;        ///< share of entries far from the line from corner to corner
+
+    [[nodiscard]] bool banded() const { return scattered < 0.05; }
 };
 
 /// The formats to time beside plain CSR: of each list, the first that can hold the matrix.

@@ -8,7 +8,8 @@
 
 // One panel of columns, as a stream of entries in row order that is cut into equal tiles, whatever the rows'
 // lengths. Backend::sumTiles(panel, operands) puts the sum of each row that ends in a tile, as far as the row
-// lies in that tile, and leaves the rest of the tile in `carries`.
+// lies in that tile, and leaves the rest of the tile in `carries`. Backend::addCarries(panel, operands) then
+// adds those to their rows.
 
 namespace nonzero::panels {
 
@@ -39,6 +40,15 @@ struct Panel {
     S* values;        ///< null means all ones
     Index* firstRows; ///< of each tile, then the number of rows
     bool adds;        ///< to y, which the first panel sets
+
+    /// The row that a tile's carry belongs to; `rows` for the last tile, which has none.
+    [[nodiscard]] NZ_SHARED Index carriedRow(Index tile) const { return firstRows[tile + 1]; }
+
+    /// Whether the tile's carry is the first of its row.
+    [[nodiscard]] NZ_SHARED bool beginsCarry(Index tile) const {
+        const Index row = carriedRow(tile);
+        return row != rows && (tile == 0 || firstRows[tile] != row);
+    }
 };
 
 /// Vectors that one pass over the matrix multiplies.
@@ -47,6 +57,16 @@ inline constexpr int bundleWidth = 4;
 /// One row of up to `Width` vectors.
 template <class S, int Width>
 struct alignas(Width * sizeof(S) <= 8 ? Width * sizeof(S) : 16) Bundle : Few<S, Width> {
+    /// From `count` vectors that start `stride` apart.
+    NZ_SHARED static Bundle across(const S* x, std::size_t row, std::size_t stride, Index count = Width) {
+        Bundle bundle{};
+        NZ_UNROLL
+        for (int k = 0; k < Width; ++k)
+            if (k == 0 || k < count)
+                bundle[k] = x[row + k * stride];
+        return bundle;
+    }
+
     NZ_SHARED friend Bundle operator+(Bundle a, const Bundle& b) {
         NZ_UNROLL
         for (int k = 0; k < Width; ++k)
@@ -77,12 +97,7 @@ struct Operands {
     [[nodiscard]] NZ_SHARED Sum at(std::size_t column) const {
         if constexpr (Interleaved)
             return reinterpret_cast<const Sum*>(x)[column - firstColumn];
-        Sum sum{};
-        NZ_UNROLL
-        for (int k = 0; k < Width; ++k)
-            if (has(k))
-                sum[k] = x[column + k * static_cast<std::size_t>(shape.columns)];
-        return sum;
+        return Sum::across(x, column, shape.columns, vectors);
     }
 
     NZ_SHARED void put(std::size_t row, const Sum& sum, bool adds) const {
@@ -127,22 +142,19 @@ struct SumTile {
     }
 };
 
-/// The tile in which a row begins adds its carry, and those of the tiles that the row fills.
+/// A row's carries in one item, which suits a CPU.
 template <class S, class Vectors, class Code = unsigned>
 struct AddCarries {
     Panel<S, Code> panel;
     Vectors operands;
 
-    NZ_SHARED void operator()(Index tile) const {
-        const Index row = panel.firstRows[tile + 1];
-        if (row == panel.rows || (tile > 0 && panel.firstRows[tile] == row))
+    void operator()(Index tile) const {
+        if (!panel.beginsCarry(tile))
             return;
+        const Index row = panel.carriedRow(tile);
         auto sum = operands.carries[tile];
-        if (panel.firstRows[tile + 2] == row) {
-            const Index end = countBelow(panel.firstRows + 1, panel.tiles, row + 1);
-            for (Index next = tile + 1; next < end; ++next)
-                sum = sum + operands.carries[next];
-        }
+        while (panel.carriedRow(++tile) == row)
+            sum = sum + operands.carries[tile];
         operands.put(row, sum, true);
     }
 };

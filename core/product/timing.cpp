@@ -22,6 +22,12 @@ double secondsEach(Device& device, const std::function<void()>& queue) {
     return std::min(once, secondsEach(device, queue, static_cast<int>(std::clamp(4e-4 / once, 1.0, 12.0))));
 }
 
+double hiddenByLaunch(std::size_t bytes) {
+    constexpr double bytesPerSecond = 1e12;
+    constexpr double most = 1.5e-6;
+    return std::min(static_cast<double>(bytes) / bytesPerSecond, most);
+}
+
 Spread spreadOf(Device& device, const std::function<void()>& queue) {
     const double once = secondsEach(device, queue, 1);
     const auto batch = static_cast<int>(std::clamp(2e-3 / once, 1.0, 100.0));

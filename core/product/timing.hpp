@@ -10,6 +10,10 @@ double secondsEach(Device& device, const std::function<void()>& queue, int count
 /// A quick figure: after one run to warm up, the better of two batches that take a fraction of a millisecond.
 double secondsEach(Device& device, const std::function<void()>& queue);
 
+/// A short kernel runs while the next is launched, so `secondsEach` misses the time to read its bytes. A
+/// solve replays a graph, and does pay that.
+double hiddenByLaunch(std::size_t bytes);
+
 struct Spread {
     double low; ///< the first decile
     double median;

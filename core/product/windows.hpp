@@ -223,7 +223,7 @@ private:
         const Vectors operands{x, shape.columns, reinterpret_cast<Sum*>(sums_.data()),
                                reinterpret_cast<Sum*>(carries_.data())};
         backend_.sumTiles(all, operands);
-        backend_.forEach(all.panel.tiles, panels::AddCarries<S, Vectors, Code>{all.panel, operands});
+        backend_.addCarries(all.panel, operands);
         backend_.forEach(shape.rows,
                          SumRow<S, Width>{all, operands.sums, y, static_cast<std::size_t>(shape.rows)});
     }

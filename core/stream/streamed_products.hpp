@@ -62,7 +62,7 @@ public:
     void apply(const S* x, S* y, const Epilogue<S>& epilogue) override {
         const auto from = [&](Index tile) { return Operands{x, y, carries_.data() + tile, shape(), 1}; };
         cache_.pass([&](const panels::Panel<S>& panel, Index tile) { backend_.sumTiles(panel, from(tile)); });
-        backend_.forEach(stream_.tiles(), panels::AddCarries<S, Operands>{cache_.outline(), from(0)});
+        backend_.addCarries(cache_.outline(), from(0));
         if (edited_) {
             edited_->product.recompute(edited_->entries.view(), x, edited_->sums.data());
             backend_.forEach(edited_->entries.shape.rows,

@@ -99,6 +99,23 @@ private slots:
         QCOMPARE_LT(errorOf(*web, {.format = ProductFormat::panels}, 11), 1e-14);
     }
 
+    void aRowMayEndInAnyTile() {
+        constexpr Index run = 256 * 256; // entries whose carries one block of a GPU adds
+        const std::vector<Index> lengths{run, 255,         1, 257,      run - 512, 0,
+                                         700, 2 * run + 1, 3, 10 * run, 9000,      run - 1};
+        const auto system = shared(Matrix<double>({static_cast<Index>(lengths.size()), 10 * run}, lengths,
+                                                  true, [&](Index i, Index* columns, double* values) {
+                                                      for (Index k = 0; k < lengths[i]; ++k) {
+                                                          columns[k] = k;
+                                                          values[k] = uniformAt(i, k) - 0.5;
+                                                      }
+                                                  }));
+        engine().update(system);
+        for (const ProductFormat format : {ProductFormat::panels, ProductFormat::windows})
+            for (const Index vectors : {1, 3})
+                QCOMPARE_LT(errorOf(*system, {.format = format}, vectors), 1e-12);
+    }
+
     void aBandGoesInWindowsForAnyNumberOfVectorsAndFollowsEdits() {
         for (const int kind : {0, 1, 2, 3}) {
             const auto band = bandMatrix(kind % 2 == 1, kind >= 2);
