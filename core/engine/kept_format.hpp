@@ -3,6 +3,7 @@
 #include "core/engine/device_matrix.hpp"
 #include "core/matrix/difference.hpp"
 #include "core/product/formats.hpp"
+#include "core/product/survey.hpp"
 
 #include <format>
 #include <optional>
@@ -69,8 +70,13 @@ public:
         return freed;
     }
 
-    /// The rows of a change that the packed copy still holds. If too many are then edited, it is dropped.
+    /// The rows of a change that the packed copy still holds. If too many are then edited, it is dropped;
+    /// if a row becomes so long that another format may suit, the choice is made again.
     std::vector<EditedRow> newlyEdited(const Difference<S>& change, const Matrix<S>& after) {
+        if (makesRowLong(change.pattern, after)) {
+            unpack();
+            winner_.reset();
+        }
         std::vector<EditedRow> rows;
         const std::size_t most = fewRowsOf(after.shape().rows);
         const std::array<std::span<const Index>, 2> lists{change.rows, change.pattern.removedRows};
@@ -105,6 +111,19 @@ private:
 
     [[nodiscard]] bool packed() const {
         return kept_.format != ProductFormat::csr && kept_.format != ProductFormat::rows;
+    }
+
+    static bool makesRowLong(const PatternChange& change, const Matrix<S>& after) {
+        const Index most = longestBalancedRow(after.entries());
+        const auto& rows = change.insertedRows;
+        for (auto first = rows.begin(); first != rows.end();) {
+            const Index length = after.row(*first).size;
+            const auto end = std::upper_bound(first, rows.end(), *first);
+            if (length > most && length - (end - first) <= most)
+                return true;
+            first = end;
+        }
+        return false;
     }
 
     Formatted<S> pack() {

@@ -68,7 +68,8 @@ KernelResult Trial<S>::run(const Entrant<S>& entrant) {
         };
         const double withConversion = secondsEach(device_, convertAndMultiply, 1);
         const double once = secondsEach(device_, multiply, 1);
-        const Spread times = spreadOf(device_, multiply);
+        constexpr double tooSlowToRepeat = 0.1;
+        const Spread times = once > tooSlowToRepeat ? Spread{once, once, once} : spreadOf(device_, multiply);
 
         const double entries = std::max(entries_, 1);
         const auto bytes = static_cast<double>(kernel.footprint.bytes);

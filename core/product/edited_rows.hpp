@@ -40,14 +40,18 @@ public:
         const S* sums;
         S* y;
 
-        NZ_SHARED void operator()(Index first) const {
+        NZ_SHARED void operator()(Index item) const {
+            constexpr Index lanes = Backend::mostLanes;
+            const Index first = item / lanes;
             const Piece piece = pieces[first];
             if (piece.number > 0)
                 return;
             S sum = 0;
-            for (Index k = 0; k < piece.of; ++k)
+            for (Index k = item % lanes; k < piece.of; k += lanes)
                 sum += sums[first + k];
-            y[piece.row] = sum;
+            sum = sumOverLanes(sum, lanes);
+            if (item % lanes == 0)
+                y[piece.row] = sum;
         }
     };
 
@@ -66,7 +70,7 @@ public:
         const auto count = static_cast<Index>(pieces_.size());
         for (Index k = 0; k < vectors; ++k, x += a.shape.columns, y += a.shape.rows) {
             backend_.forEach(count * Backend::mostLanes, SumPiece{a, pieces_.data(), x, sums_.data()}, 256);
-            backend_.forEach(count, Join{pieces_.data(), sums_.data(), y});
+            backend_.forEach(count * Backend::mostLanes, Join{pieces_.data(), sums_.data(), y});
         }
     }
 

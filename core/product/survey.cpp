@@ -7,7 +7,7 @@ std::vector<std::vector<ProductFormat>> shortlist(const Survey& survey, Index en
     constexpr Index launchBound = 20'000; // entries whose product takes no longer than starting it
     constexpr Index longestSliced = 254;
     std::vector<std::vector<ProductFormat>> lists;
-    const bool balanced = survey.longestRow <= longestSliced + entries / 4096;
+    const bool balanced = survey.longestRow <= longestBalancedRow(entries);
     if ((balanced || entries < launchBound) && lanes > 1) // with one lane, this is the plain product
         lists.push_back({ProductFormat::rows});
     if (balanced && entries < launchBound)

@@ -20,6 +20,11 @@ struct Survey {
     [[nodiscard]] bool banded() const { return scattered < 0.05; }
 };
 
+/// A longer row holds up a product that gives each row to a thread, or a few.
+inline Index longestBalancedRow(Index entries) {
+    return 254 + entries / 4096;
+}
+
 /// The formats to time beside plain CSR: of each list, the first that can hold the matrix.
 std::vector<std::vector<ProductFormat>> shortlist(const Survey& survey, Index entries, Index vectors,
                                                   Index lanes);
