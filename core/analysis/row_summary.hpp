@@ -52,35 +52,62 @@ struct RowSummary {
     }
 };
 
-/// `matrix` has row(i) and valueAt(i, j). For one that is not square, the diagonal and symmetry mean nothing.
-template <class AnyCsr>
-NZ_SHARED RowSummary summariseRow(const AnyCsr& matrix, bool square, Index i) {
-    constexpr double rounding = RowSummary::rounding;
-    const auto row = matrix.row(i);
-    const auto diagonal = row.valueAt(i);
-    RowSummary summary;
-    double couplings = 0;
+/// What some of a row's entries add to its summary.
+template <class S>
+struct RowPart {
+    double largest = 0;
+    double smallest = HUGE_VAL;
     double asymmetry = 0;
-    auto sum = diagonal;
-    for (Index k = 0; k < row.size; ++k) {
+    double couplings = 0;
+    S sum = 0;
+    bool likeSigned = false;
+
+    NZ_SHARED friend RowPart operator+(const RowPart& a, const RowPart& b) {
+        return {larger(a.largest, b.largest),
+                smaller(a.smallest, b.smallest),
+                larger(a.asymmetry, b.asymmetry),
+                a.couplings + b.couplings,
+                a.sum + b.sum,
+                a.likeSigned || b.likeSigned};
+    }
+};
+
+/// `matrix` has valueAt(i, j), and `row` is its i-th. For one that is not square, the diagonal and symmetry
+/// mean nothing.
+template <class AnyCsr, class AnyRow>
+NZ_SHARED auto partOfRow(const AnyCsr& matrix, bool square, Index i, const AnyRow& row, Range entries) {
+    auto diagonal = row.valueAt(i);
+    RowPart<decltype(diagonal)> part;
+    if (entries.begin == 0 && entries.end > 0)
+        part.sum = diagonal;
+    for (Index k = entries.begin; k < entries.end; ++k) {
         const Index j = row.columns[k];
         const auto value = row.value(k);
         const double size = magnitude(value);
-        if (size > summary.largest)
-            summary.largest = size;
-        if (size > 0 && size < summary.smallest)
-            summary.smallest = size;
+        if (size > part.largest)
+            part.largest = size;
+        if (size > 0 && size < part.smallest)
+            part.smallest = size;
         if (square) {
             const double gap = magnitude(value - conjugate(matrix.valueAt(j, i)));
-            asymmetry = gap > asymmetry ? gap : asymmetry;
+            part.asymmetry = gap > part.asymmetry ? gap : part.asymmetry;
         }
         if (j != i) {
-            couplings += size;
-            sum += value;
+            part.couplings += size;
+            part.sum += value;
             if (realPart(value) * realPart(diagonal) > 0)
-                summary.likeSignedRows = 1;
+                part.likeSigned = true;
         }
     }
+    return part;
+}
+
+/// From the part that is all of the row.
+template <class AnyRow, class S>
+NZ_SHARED RowSummary summaryOf(Index i, const AnyRow& row, const RowPart<S>& all) {
+    constexpr double rounding = RowSummary::rounding;
+    const S diagonal = row.valueAt(i);
+    RowSummary summary{all.largest, all.smallest};
     if (row.size > 0) {
         const Index left = i - row.columns[0];
         const Index right = row.columns[row.size - 1] - i;
@@ -92,11 +119,18 @@ NZ_SHARED RowSummary summariseRow(const AnyCsr& matrix, bool square, Index i) {
     summary.positiveDiagonals = realPart(diagonal) > 0 ? 1 : 0;
     summary.negativeDiagonals = realPart(diagonal) < 0 ? 1 : 0;
     summary.zeroDiagonals = magnitude(diagonal) == 0 ? 1 : 0;
-    summary.asymmetricRows = asymmetry > rounding * summary.largest ? 1 : 0;
-    summary.undominatedRows = couplings > (1 + rounding) * magnitude(diagonal) ? 1 : 0;
-    summary.unbalancedRows = magnitude(sum) > 1e-15 * couplings ? 1 : 0;
-    summary.coupledRows = couplings > 0.9 * magnitude(diagonal) ? 1 : 0;
+    summary.asymmetricRows = all.asymmetry > rounding * summary.largest ? 1 : 0;
+    summary.undominatedRows = all.couplings > (1 + rounding) * magnitude(diagonal) ? 1 : 0;
+    summary.unbalancedRows = magnitude(all.sum) > 1e-15 * all.couplings ? 1 : 0;
+    summary.coupledRows = all.couplings > 0.9 * magnitude(diagonal) ? 1 : 0;
+    summary.likeSignedRows = all.likeSigned ? 1 : 0;
     return summary;
+}
+
+template <class AnyCsr>
+NZ_SHARED RowSummary summariseRow(const AnyCsr& matrix, bool square, Index i) {
+    const auto row = matrix.row(i);
+    return summaryOf(i, row, partOfRow(matrix, square, i, row, {0, row.size}));
 }
 
 } // namespace nonzero

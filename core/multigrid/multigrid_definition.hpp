@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/multigrid/hubs.hpp"
 #include "core/multigrid/level.hpp"
 #include "core/multigrid/multigrid.hpp"
 #include "core/multigrid/single_copy.hpp"
@@ -21,15 +22,22 @@ public:
                                              : 0)) {
         if (const char* const reason = whyNot(rows))
             throw Unsuitable(reason);
-        if (!dominant_ && rows.likeSignedRows <= RowSummary::fewOf(n_) && nodes.blockSize == 1)
-            scales_ = balancingScales(backend, a.csr().value(), sigma_);
-        const CsrView<float> single = convert(rows);
-        finest_ = std::make_unique<Level<Backend>>(backend, single, modesOf(backend, n_, nodes),
-                                                   3.0 * single.entries + 1e5, record);
+        hubs_ = hubsOf(backend, a.csr().value(), rows.longestRow);
+        if (hubs_.count == 0 || rows.longestRow <= longestAggregatedHub)
+            try {
+                build(rows, nodes, record);
+                return;
+            } catch (const Unsuitable&) {
+                if (hubs_.count == 0)
+                    throw;
+            }
+        withoutHubs_.emplace(backend, a.shape(), 0);
+        build(rows, nodes, record);
     }
 
     bool follow(const RowSummary& rows, const Edits& edits) override try {
-        if (edits.many || whyNot(rows) != nullptr)
+        if (edits.many || whyNot(rows) != nullptr ||
+            hubsOf(backend_, a_.csr().value(), rows.longestRow) != hubs_)
             return false;
         std::vector<Index> now(edits.rows.size());
         std::ranges::transform(edits.rows, now.begin(), &EditedRow::row);
@@ -40,7 +48,7 @@ public:
         }
         if (editedCount_ > fewRowsOf(n_))
             return false;
-        finest_->follow(convert(rows), now);
+        finest_->follow(convert(refreshSource(), rows), now);
         return true;
     } catch (const Unsuitable&) {
         return false;
@@ -56,6 +64,17 @@ public:
     }
 
 private:
+    void build(const RowSummary& rows, const Nodes& nodes, Record* record) {
+        if (record != nullptr)
+            record->levels.clear();
+        const CsrView<double> source = refreshSource();
+        if (!dominant_ && rows.likeSignedRows <= RowSummary::fewOf(n_) && nodes.blockSize == 1)
+            scales_ = balancingScales(backend_, source, sigma_);
+        const CsrView<float> single = convert(source, rows);
+        finest_ = std::make_unique<Level<Backend>>(backend_, single, modesOf(backend_, n_, nodes),
+                                                   3.0 * single.entries + 1e5, record);
+    }
+
     [[nodiscard]] Index rightSigned(const RowSummary& rows) const {
         return sigma_ > 0 ? rows.positiveDiagonals : rows.negativeDiagonals;
     }
@@ -69,16 +88,23 @@ private:
         return n_ >= static_cast<Index>(Graph::undecided) ? "it has too many rows" : nullptr;
     }
 
-    CsrView<float> convert(const RowSummary& rows) {
-        const CsrView<double> master = a_.csr().value();
-        if (values_.size() != static_cast<std::size_t>(master.entries))
-            values_ = Buffer<float>(backend_, master.entries);
-        if (const Lanes lanes = Lanes::suiting(master, Backend::mostLanes); scales_.size() > 0)
+    /// The matrix that the hierarchy stands for.
+    CsrView<double> refreshSource() {
+        if (!withoutHubs_)
+            return a_.csr().value();
+        copyWithoutHubs(backend_, a_.csr().value(), *withoutHubs_);
+        return withoutHubs_->view();
+    }
+
+    CsrView<float> convert(const CsrView<double>& source, const RowSummary& rows) {
+        if (values_.size() != static_cast<std::size_t>(source.entries))
+            values_ = Buffer<float>(backend_, source.entries);
+        if (const Lanes lanes = Lanes::suiting(source, Backend::mostLanes); scales_.size() > 0)
             backend_.forEach(lanes.items(n_),
-                             ConvertScaled{master, lanes, scales_.data(), sigma_, values_.data()});
+                             ConvertScaled{source, lanes, scales_.data(), sigma_, values_.data()});
         else
-            backend_.forEach(master.entries, Convert<double, float>{master.values, values_.data(), sigma_});
-        const CsrView<float> single{master.shape, master.entries, master.rowOffsets, master.columns,
+            backend_.forEach(source.entries, Convert<double, float>{source.values, values_.data(), sigma_});
+        const CsrView<float> single{source.shape, source.entries, source.rowOffsets, source.columns,
                                     values_.data()};
         if (rightSigned(rows) < n_ || (dominant_ && rows.undominatedRows > 0))
             backend_.forEach(n_, Mend{single, values_.data(), dominant_});
@@ -90,8 +116,10 @@ private:
     Index n_;
     bool dominant_;
     double sigma_;
+    Hubs hubs_;
+    std::optional<DeviceCsr<double>> withoutHubs_;
     Buffer<double> scales_; ///< empty unless A needs balancing
-    Buffer<float> values_;  ///< on the master's pattern
+    Buffer<float> values_;  ///< on the source's pattern
     std::unique_ptr<Level<Backend>> finest_;
     std::vector<bool> edited_;
     std::size_t editedCount_ = 0;

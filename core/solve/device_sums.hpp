@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/solve/entry_sums.hpp"
+#include "core/solve/long_rows.hpp"
 #include "core/solve/operator.hpp"
 
 namespace nonzero {
@@ -13,17 +14,16 @@ public:
 
     RowSummary
     summarise(double* rowScales) override { // NOLINT(readability-non-const-parameter): it is written
-        return sumOnHost(backend_, shape_.rows,
-                         sums::Summarise<CsrView<S>>{csr(), shape_.square(), rowScales});
+        return sumOverRows(backend_, sums::Summarise<CsrView<S>>{csr(), shape_.square(), rowScales});
     }
     void copyDiagonal(S* to) override {
         backend_.forEach(shape_.rows, sums::CopyDiagonal<CsrView<S>, S>{csr(), to});
     }
     Magnitudes measure(double unit) override {
-        return sumOnHost(backend_, shape_.rows, sums::Measure<CsrView<S>>{csr(), unit});
+        return sumOverRows(backend_, sums::Measure<CsrView<S>>{csr(), unit});
     }
     double sumTerms(const S* x, const S* b, double unit) override {
-        return sumOnHost(backend_, shape_.rows, sums::Terms<CsrView<S>, S>{csr(), x, b, unit});
+        return sumOverRows(backend_, sums::Terms<CsrView<S>, S>{csr(), x, b, unit});
     }
 
 private:

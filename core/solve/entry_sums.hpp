@@ -5,7 +5,8 @@
 #include "core/matrix/snapshot.hpp"
 
 // What a solve needs of A's entries besides products. Each kernel reads a row of anything that has rows, so
-// it runs on the device or, if the entries are not there, on the host.
+// it runs on the device or, if the entries are not there, on the host. Those that go through a row can
+// also take it in parts, as long_rows.hpp asks.
 
 namespace nonzero {
 
@@ -22,14 +23,24 @@ struct Magnitudes {
 
 namespace sums {
 
+inline constexpr Index anyLength = std::numeric_limits<Index>::max();
+
 template <class Rows>
 struct Summarise {
     Rows a;
     bool square;
     double* rowScales;
 
-    NZ_SHARED RowSummary operator()(Index i) const {
-        const RowSummary summary = summariseRow(a, square, i);
+    NZ_SHARED RowSummary operator()(Index i) const { return noted(i, summariseRow(a, square, i)); }
+
+    [[nodiscard]] NZ_SHARED auto part(Index i, Range entries) const {
+        return partOfRow(a, square, i, a.row(i), entries);
+    }
+    template <class S>
+    [[nodiscard]] NZ_SHARED RowSummary whole(Index i, const RowPart<S>& all) const {
+        return noted(i, summaryOf(i, a.row(i), all));
+    }
+    [[nodiscard]] NZ_SHARED RowSummary noted(Index i, const RowSummary& summary) const {
         rowScales[i] = summary.rowScale();
         return summary;
     }
@@ -48,10 +59,13 @@ struct Measure {
     Rows a;
     double unit;
 
-    NZ_SHARED Magnitudes operator()(Index i) const {
+    NZ_SHARED Magnitudes operator()(Index i) const { return part(i, {0, anyLength}); }
+
+    [[nodiscard]] NZ_SHARED static Magnitudes whole(Index /*i*/, const Magnitudes& all) { return all; }
+    [[nodiscard]] NZ_SHARED Magnitudes part(Index i, Range entries) const {
         const auto row = a.row(i);
         Magnitudes sum;
-        for (Index k = 0; k < row.size; ++k)
+        for (Index k = entries.begin; k < smaller(entries.end, row.size); ++k)
             if (const double size = magnitude(row.value(k)); size > 0)
                 sum = sum + Magnitudes{squaredMagnitude(size / unit), std::log(size), 1};
         return sum;
@@ -66,12 +80,17 @@ struct Terms {
     const S* b;
     double unit;
 
-    NZ_SHARED double operator()(Index i) const {
+    NZ_SHARED double operator()(Index i) const { return whole(i, part(i, {0, anyLength})); }
+
+    [[nodiscard]] NZ_SHARED double whole(Index i, double terms) const {
+        return squaredMagnitude(magnitude(b[i]) / unit + terms);
+    }
+    [[nodiscard]] NZ_SHARED double part(Index i, Range entries) const {
         const auto row = a.row(i);
-        double terms = magnitude(b[i]) / unit;
-        for (Index k = 0; k < row.size; ++k)
+        double terms = 0;
+        for (Index k = entries.begin; k < smaller(entries.end, row.size); ++k)
             terms += magnitude(row.value(k) * x[row.columns[k]]) / unit;
-        return terms * terms;
+        return terms;
     }
 };
 

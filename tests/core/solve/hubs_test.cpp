@@ -1,0 +1,111 @@
+#include "core/matrix/edit.hpp"
+#include "core/matrix/stencil.hpp"
+#include "tests/support/backend_suite.hpp"
+
+namespace nonzero::test {
+namespace {
+
+constexpr Index side = 200;
+constexpr Index n = side * side;
+
+/// Joins `hub` to every other one of the nodes.
+SnapshotPointer withHub(const Snapshot& system, Index hub, double conductance) {
+    std::vector<Edit> edits;
+    for (Index i = 1 - hub % 2; i < system.shape().rows; i += 2)
+        for (const auto [from, to] : {std::pair(i, hub), std::pair(hub, i)}) {
+            edits.push_back(Edit::ofCell(Verb::add, from, from, conductance));
+            edits.push_back(Edit::ofCell(Verb::add, from, to, -conductance));
+        }
+    AnyMatrix matrix = system.matrix();
+    applyEdits(matrix, edits);
+    return shared(system.with(matrix));
+}
+
+double relativeResidual(const Snapshot& system, const DenseVector& x) {
+    DenseVector r = DenseVector::Ones(n);
+    forEachEntry(system,
+                 [&](Index i, Index j, Complex value) { r[i] -= std::complex(value.re, value.im) * x[j]; });
+    return r.norm() / side;
+}
+
+class HubsTest : public BackendSuite {
+    Q_OBJECT
+
+private slots:
+    void multigridFollowsAsHubsComeChangeAndGo() {
+        const auto grid = gallery("poisson2d,200");
+        const auto one = withHub(*grid, 5000, 1e-3);
+        const auto two = withHub(*one, 7, 1e-2);
+        for (const auto& system : {grid, one, shared(edited(*one, Edit::ofCell(Verb::add, 5000, 5000, 3))),
+                                   shared(edited(*one, Edit::ofCell(Verb::add, 41, 41, 3))), two, grid}) {
+            const Report report = solve(system);
+            QCOMPARE(statusOf(report), "solved");
+            QVERIFY(report.preconditioning == Preconditioning::amg);
+            QCOMPARE_LT(report.iterations, 50);
+            QCOMPARE_LT(relativeResidual(*system, x()), 1.1e-8);
+        }
+    }
+
+    void aHubAcrossALargeGridCostsFewIterations() {
+        const Report report = solve(withHub(*gallery("poisson2d,260"), 0, 1e-3));
+        QCOMPARE(statusOf(report), "solved");
+        QCOMPARE_LT(report.iterations, 30);
+    }
+
+    void multigridTakesAConstraintOnTheMean() {
+        AnyMatrix matrix = edited(*gallery("poisson2d,200"), Edit::ofCell(Verb::pin, 0, 0, 0)).matrix();
+        std::vector edits{Edit::ofCell(Verb::set, 0, 0, 0)};
+        for (Index i = 1; i < n; ++i)
+            edits.insert(edits.end(), {Edit::ofCell(Verb::set, 0, i, 1), Edit::ofCell(Verb::set, i, 0, 1)});
+        applyEdits(matrix, edits);
+        const Report report = solve(shared(matrix));
+        QCOMPARE(statusOf(report), "solved");
+        QVERIFY(report.preconditioning == Preconditioning::amg);
+        QCOMPARE_LT(std::abs(x().tail(n - 1).sum() - 1.0), 1e-5);
+    }
+
+    void oneEntryAnywhereInALongRowBreaksSymmetry() {
+        const SolveOptions byCg{.method = Method::cg, .maxIterations = std::nullopt};
+        const auto system = withHub(*gallery("poisson2d,200"), 5001, 1e-3);
+        QCOMPARE(statusOf(solve(system, byCg)), "solved");
+        for (const Index column : {1, 777, n - 1})
+            QCOMPARE(
+                statusOf(solve(shared(edited(*system, Edit::ofCell(Verb::set, 5001, column, -1e-3))), byCg)),
+                "unsuitable");
+    }
+
+    void aLongRowIsSummedOnceWhereverItBegins() {
+        const auto weight = [](const GridPoint&, const GridPoint* neighbour, int, int) {
+            return neighbour != nullptr ? 1.0 : 0.0;
+        };
+        Array<double> b(n, 0.0);
+        b[1] = 1;
+        b[n - 1] = -1;
+        const auto floating = shared(stencilMatrix(2, side, weight, Progress::unwatched()),
+                                     RightHandSide{"b", std::make_shared<const Dense>(Dense::column(b))});
+        for (const Index hub : {0, 333, n - 2}) {
+            const Report report = solve(withHub(*floating, hub, 0.125));
+            QCOMPARE(statusOf(report), "solved");
+            VERIFY_CONTAINS(report.notes.back().c_str(), "one of many");
+        }
+    }
+
+    void aRowThatBecomesLongEndsTheStencil() {
+        const auto grid = gallery("poisson2d,200");
+        const Dense ones = Dense::column(Array<double>(n, 1.0));
+        engine().update(grid);
+        engine().multiply(ones, {});
+        engine().update(withHub(*grid, 0, 0.5));
+        const Product product = engine().multiply(ones, {});
+        QVERIFY(product.timing.format == ProductFormat::csr ||
+                product.timing.format == ProductFormat::panels);
+        QCOMPARE(product.y[0].re, 2.0);
+    }
+};
+
+const bool added = addSuite<HubsTest>("HubsTest");
+
+} // namespace
+} // namespace nonzero::test
+
+#include "hubs_test.moc"
