@@ -2,6 +2,11 @@
 
 namespace nonzero {
 
+Index longestBalancedRow(Index entries) {
+    constexpr Index entriesPerStep = 16 << 10; // that a GPU gets through while one thread takes one
+    return 254 + entries / entriesPerStep;
+}
+
 std::vector<std::vector<ProductFormat>> shortlist(const Survey& survey, Index entries, Index vectors,
                                                   Index lanes) {
     constexpr Index launchBound = 20'000; // entries whose product takes no longer than starting it
@@ -19,7 +24,8 @@ std::vector<std::vector<ProductFormat>> shortlist(const Survey& survey, Index en
     if (balanced && survey.usualLongestRow <= longestSliced)
         packed.push_back(ProductFormat::sliced);
     const bool panelsMayWin = vectors > 1 || (survey.repeatedPatterns < 0.8 && survey.ones == 1);
-    (panelsMayWin ? lists.emplace_back() : packed).push_back(ProductFormat::panels);
+    const bool uneven = lanes > 1 && survey.longestRow > 2 * survey.usualLongestRow + 16;
+    (panelsMayWin || uneven ? lists.emplace_back() : packed).push_back(ProductFormat::panels);
     constexpr Index repaysItsSums = 24; // entries a row
     if (panelsMayWin && lanes > 1 && survey.banded() && survey.usualLongestRow >= repaysItsSums)
         lists.push_back({ProductFormat::windows});

@@ -21,9 +21,7 @@ struct Survey {
 };
 
 /// A longer row holds up a product that gives each row to a thread, or a few.
-inline Index longestBalancedRow(Index entries) {
-    return 254 + entries / 4096;
-}
+Index longestBalancedRow(Index entries);
 
 /// The formats to time beside plain CSR: of each list, the first that can hold the matrix.
 std::vector<std::vector<ProductFormat>> shortlist(const Survey& survey, Index entries, Index vectors,

@@ -152,6 +152,15 @@ private slots:
         QVERIFY(!timed(5, 0, 32) && !timed(50, 0.5, 32) && !timed(50, 0, 1));
     }
 
+    static void panelsAreTimedBesideAStencilThatHasALongRow() {
+        const auto lists = [](Index longestRow) {
+            return shortlist({.longestRow = longestRow, .usualLongestRow = 5, .repeatedPatterns = 1}, 500'000,
+                             1, 32);
+        };
+        QVERIFY(lists(5).back().front() == ProductFormat::stencil);
+        QVERIFY(lists(200).back().front() == ProductFormat::panels);
+    }
+
     void packingDropsTheBytesThatCanGo() {
         const auto bytesPerEntry = [&](ProductFormat format, const char* name) {
             const auto system = gallery(name);
