@@ -2,6 +2,7 @@
 
 #include "core/analysis/fields.hpp"
 #include "core/analysis/lanczos.hpp"
+#include "core/base/stopwatch.hpp"
 #include "core/cpu/cpu_engine.hpp"
 #include "core/solve/resident_system.hpp"
 #include "core/solve/strategy.hpp"
@@ -41,6 +42,17 @@ const char* endingOf(Stop stop) {
 std::optional<double> conditionOf(double low, double high) {
     return low * high > 0 ? std::optional(std::max(high / low, low / high)) : std::nullopt;
 }
+
+/// Also gives up after a time.
+class Impatient final : public Canceller {
+public:
+    Impatient(const Progress& progress, double seconds) : Canceller(progress), seconds_(seconds) {}
+    bool cancelled() override { return Canceller::cancelled() || stopwatch_.seconds() > seconds_; }
+
+private:
+    Stopwatch stopwatch_;
+    double seconds_;
+};
 
 template <class S>
 class WatchOf final : public Watch {
@@ -106,10 +118,11 @@ private:
         return host::valuesOf<S>(engine_->resident().preconditioned(Dense::column(v)));
     }
 
-    /// A singular system has many, and the method need not head for the one that is found.
+    /// A singular system has many, and the method need not head for the one that is found. The
+    /// solution serves only to show the error, so it is not worth a factorisation of hours.
     void findSolution(const SolveOptions& options, Progress& progress) {
         progress.report("Finding the solution", 0);
-        Canceller canceller(progress);
+        Impatient canceller(progress, 5 + 2e-6 * static_cast<double>(snapshot_->entries()));
         const Report report = engine_->solve({.rtol = 1e-13, .damping = options.damping}, canceller);
         progress.check();
         if (!report.oneOfMany && (report.succeeded() || report.relativeResidual < 1e-9))
