@@ -47,6 +47,8 @@ bool provedInconsistent(Attempt& attempt) {
     if (proof.empty() || (attempt.facts.shape.rows < easilyFactorised &&
                           (!attempt.facts.resident || qrIsCheap(system, false))))
         return false;
+    if (attempt.residual.relative > 1)
+        attempt.startFromZero();
     attempt.conclude(Status::singular, "The matrix is singular, and no x matches this b: " + proof + ".");
     attempt.report.notes.emplace_back("The direct method would look for the x that comes closest.");
     return true;

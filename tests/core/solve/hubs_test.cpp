@@ -1,3 +1,5 @@
+#include "core/io/open.hpp"
+#include "core/matrix/builder.hpp"
 #include "core/matrix/edit.hpp"
 #include "core/matrix/stencil.hpp"
 #include "tests/support/backend_suite.hpp"
@@ -7,6 +9,13 @@ namespace {
 
 constexpr Index side = 200;
 constexpr Index n = side * side;
+
+Matrix<double> floatingGrid() {
+    const auto weight = [](const GridPoint&, const GridPoint* neighbour, int, int) {
+        return neighbour != nullptr ? 1.0 : 0.0;
+    };
+    return stencilMatrix(2, side, weight, Progress::unwatched());
+}
 
 /// Joins `hub` to every other one of the nodes.
 SnapshotPointer withHub(const Snapshot& system, Index hub, double conductance) {
@@ -64,6 +73,45 @@ private slots:
         QCOMPARE_LT(std::abs(x().tail(n - 1).sum() - 1.0), 1e-5);
     }
 
+    void aHubOfAFewHundredEntriesKeepsMultigridToo() {
+        std::vector<Edit> edits;
+        for (Index i = 61; i < n; i += 61)
+            edits.push_back(Edit::ofCell(Verb::stamp, 0, i, 1));
+        AnyMatrix matrix = gallery("poisson2d,200")->matrix();
+        applyEdits(matrix, edits);
+        const Report report = solve(shared(matrix));
+        QVERIFY(report.succeeded() && report.preconditioning == Preconditioning::amg);
+        QCOMPARE_LT(report.iterations, 40);
+    }
+
+    void constraintsOnAFloatingGridCostFewIterations() {
+        for (const Index count : {1, 4}) {
+            Triplets<double> cells;
+            const auto add = [&](Index i, Index j, double value) {
+                cells.rows.push_back(i);
+                cells.columns.push_back(j);
+                cells.values.push_back(value);
+            };
+            forEachEntry(Snapshot(floatingGrid()),
+                         [&](Index i, Index j, Complex value) { add(i, j, value.re); });
+            for (Index i = 0; i < n; ++i) {
+                add(i, n + i / (n / count), 1);
+                add(n + i / (n / count), i, 1);
+            }
+            const Report report = solve(shared(
+                withRightHandSide(Snapshot(buildMatrix<double>({n + count, n + count}, {cells})), "random")));
+            QVERIFY(report.succeeded() && report.preconditioning == Preconditioning::amg);
+            QCOMPARE_LT(report.iterations, 150);
+        }
+    }
+
+    void aHubsRoundedDiagonalStillLetsTheSystemFloat() {
+        const Report report = solve(withHub(Snapshot(floatingGrid()), 0, 1e-3));
+        QCOMPARE(statusOf(report), "singular");
+        VERIFY_CONTAINS(report.notes.back().c_str(), "direct method would");
+        QCOMPARE_LE(report.relativeResidual, 1 + 1e-12);
+    }
+
     void oneEntryAnywhereInALongRowBreaksSymmetry() {
         const SolveOptions byCg{.method = Method::cg, .maxIterations = std::nullopt};
         const auto system = withHub(*gallery("poisson2d,200"), 5001, 1e-3);
@@ -75,14 +123,11 @@ private slots:
     }
 
     void aLongRowIsSummedOnceWhereverItBegins() {
-        const auto weight = [](const GridPoint&, const GridPoint* neighbour, int, int) {
-            return neighbour != nullptr ? 1.0 : 0.0;
-        };
         Array<double> b(n, 0.0);
         b[1] = 1;
         b[n - 1] = -1;
-        const auto floating = shared(stencilMatrix(2, side, weight, Progress::unwatched()),
-                                     RightHandSide{"b", std::make_shared<const Dense>(Dense::column(b))});
+        const auto floating =
+            shared(floatingGrid(), RightHandSide{"b", std::make_shared<const Dense>(Dense::column(b))});
         for (const Index hub : {0, 333, n - 2}) {
             const Report report = solve(withHub(*floating, hub, 0.125));
             QCOMPARE(statusOf(report), "solved");
