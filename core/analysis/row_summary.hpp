@@ -121,8 +121,7 @@ NZ_SHARED RowSummary summaryOf(Index i, const AnyRow& row, const RowPart<S>& all
     summary.zeroDiagonals = magnitude(diagonal) == 0 ? 1 : 0;
     summary.asymmetricRows = all.asymmetry > rounding * summary.largest ? 1 : 0;
     summary.undominatedRows = all.couplings > (1 + rounding) * magnitude(diagonal) ? 1 : 0;
-    const double roundingOfSum = larger(1e-15, 1e-16 * row.size);
-    summary.unbalancedRows = magnitude(all.sum) > roundingOfSum * all.couplings ? 1 : 0;
+    summary.unbalancedRows = magnitude(all.sum) > 1e-15 * all.couplings ? 1 : 0;
     summary.coupledRows = all.couplings > 0.9 * magnitude(diagonal) ? 1 : 0;
     summary.likeSignedRows = all.likeSigned ? 1 : 0;
     return summary;

@@ -8,6 +8,29 @@
 
 namespace nonzero::multigrid {
 
+/// Row i alone fills a block of R A P, whose sides are its lengths in P and in A P.
+struct CountOverfilling {
+    CsrView<float> p;
+    CsrView<float> ap;
+    double room;
+
+    NZ_SHARED Index operator()(Index i) const {
+        return static_cast<double>(p.rowLength(i)) * ap.rowLength(i) > room ? 1 : 0;
+    }
+};
+
+/// R A P. Throws Unsuitable if it has over `room` entries, and if it can tell, before the costly product.
+template <class Backend>
+DeviceCsr<float> coarseMatrix(Backend& backend, CsrView<float> r, CsrView<float> a, CsrView<float> p,
+                              double room) {
+    using Algebra = SparseAlgebra<Backend>;
+    const DeviceCsr<float> ap = Algebra::product(backend, a, p);
+    if (sumOnHost(backend, a.shape.rows, CountOverfilling{p, ap.view(), room}) == 0)
+        if (DeviceCsr<float> coarse = Algebra::product(backend, r, ap.view()); coarse.view().entries <= room)
+            return coarse;
+    throw Unsuitable("its coarse levels fill in");
+}
+
 struct ListedRows {
     CsrView<float> a;
     const Index* rows;

@@ -11,7 +11,7 @@
 namespace nonzero::multigrid {
 
 /// A hub whose neighbours lie together, such as an electrode, reaches few aggregates, and is better left in.
-/// Up to this length, that is tried first.
+/// Up to this length, that is tried first; but a constraint spoils the aggregates.
 inline constexpr Index longestAggregatedHub = 10 * longestProductRow;
 
 /// A matrix whose hubs are the rows of over `limit` entries.

@@ -59,11 +59,8 @@ public:
         if (p.shape.columns == 0 || p.shape.columns > 0.8 * n)
             return;
         DeviceCsr<float> r = Algebra::transpose(backend, p.view());
-        DeviceCsr<float> coarse =
-            Algebra::product(backend, r.view(), Algebra::product(backend, a, p.view()).view());
+        DeviceCsr<float> coarse = coarseMatrix(backend, r.view(), a, p.view(), room);
         room -= coarse.view().entries;
-        if (room < 0)
-            throw Unsuitable("its coarse levels fill in");
         auto prolong = Formats<Backend, float>::likely(backend, p.view()).storage;
         auto restrict = Formats<Backend, float>::likely(backend, r.view()).storage;
         auto next = std::make_unique<Level>(backend, coarse.view(), std::move(modes), room, record, false);

@@ -12,7 +12,7 @@ std::unique_ptr<Preconditioner<double>> makeMultigrid(Backend& backend, const Op
     using namespace multigrid;
     const Source source = [&a] { return a.csr().value(); };
     const Hubs hubs = hubsOf(backend, source(), rows.longestRow);
-    if (hubs.rows.empty() || rows.longestRow <= longestAggregatedHub)
+    if (hubs.rows.empty() || (rows.longestRow <= longestAggregatedHub && rows.zeroDiagonals == 0))
         try {
             return std::make_unique<Cycle<Backend>>(backend, source, rows, nodes, record);
         } catch (const Unsuitable&) {

@@ -150,8 +150,8 @@ void addNotes(Attempt& attempt) {
                                            "the relative residual is {:.1e}.",
                                            attempt.residual.scaled));
     constexpr Index manyForMultigrid = 100;
-    const bool elastic =
-        attempt.facts.hermitian() && attempt.facts.rows.likeSignedRows > attempt.facts.shape.rows / 2;
+    const bool elastic = attempt.facts.hermitian() && attempt.facts.rows.zeroDiagonals == 0 &&
+                         attempt.facts.rows.likeSignedRows > attempt.facts.shape.rows / 2;
     if (elastic && report.preconditioning == Preconditioning::amg && report.iterations > manyForMultigrid &&
         !attempt.system.snapshot()->nodes().coordinates)
         report.notes.emplace_back(

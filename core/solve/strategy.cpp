@@ -64,10 +64,6 @@ std::vector<Method> methodsFor(const Facts& facts, const SolveOptions& options, 
     std::vector<Method> tried{kind == Preconditioning::ilu ? Method::gmres : Method::minres};
     if (oneSignedDiagonal(facts))
         tried.insert(tried.begin(), Method::cg);
-    // Several dense constraints give small eigenvalues, which MINRES resolves badly under a cycle in float.
-    constexpr Index denseRow = 200;
-    if (kind == Preconditioning::amg && facts.rows.zeroDiagonals > 1 && facts.rows.longestRow > denseRow)
-        tried.insert(tried.begin(), Method::gmres);
     return tried;
 }
 

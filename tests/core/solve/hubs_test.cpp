@@ -101,15 +101,19 @@ private slots:
             const Report report = solve(shared(
                 withRightHandSide(Snapshot(buildMatrix<double>({n + count, n + count}, {cells})), "random")));
             QVERIFY(report.succeeded() && report.preconditioning == Preconditioning::amg);
-            QCOMPARE_LT(report.iterations, 150);
+            QCOMPARE_LT(report.iterations, 90);
         }
     }
 
-    void aHubsRoundedDiagonalStillLetsTheSystemFloat() {
-        const Report report = solve(withHub(Snapshot(floatingGrid()), 0, 1e-3));
+    void aTinyLeakFromAHubIsNoProofOfSingularity() {
+        const auto floating = withHub(Snapshot(floatingGrid()), 0, 1);
+        const Report report = solve(floating);
         QCOMPARE(statusOf(report), "singular");
-        VERIFY_CONTAINS(report.notes.back().c_str(), "direct method would");
         QCOMPARE_LE(report.relativeResidual, 1 + 1e-12);
+        const Snapshot leaking = edited(*floating, Edit::ofCell(Verb::add, 0, 0, 0x1p-26));
+        QVERIFY(!solve(shared(withRightHandSide(leaking, "row-sums")),
+                       {.rtol = 10, .maxIterations = std::nullopt})
+                     .oneOfMany);
     }
 
     void oneEntryAnywhereInALongRowBreaksSymmetry() {
