@@ -26,8 +26,10 @@ std::vector<std::vector<ProductFormat>> shortlist(const Survey& survey, Index en
     const bool panelsMayWin = vectors > 1 || (survey.repeatedPatterns < 0.8 && survey.ones == 1);
     const bool uneven = lanes > 1 && survey.longestRow > 2 * survey.usualLongestRow + 16;
     (panelsMayWin || uneven ? lists.emplace_back() : packed).push_back(ProductFormat::panels);
-    constexpr Index repaysItsSums = 24; // entries a row
-    if (panelsMayWin && lanes > 1 && survey.banded() && survey.usualLongestRow >= repaysItsSums)
+    constexpr Index repaysItsSums = 24;            // entries a row
+    constexpr Index repaysItsLaunches = 1'000'000; // entries
+    if (panelsMayWin && lanes > 1 && entries >= repaysItsLaunches && survey.banded() &&
+        survey.usualLongestRow >= repaysItsSums)
         lists.push_back({ProductFormat::windows});
     return lists;
 }

@@ -19,7 +19,12 @@ double secondsEach(Device& device, const std::function<void()>& queue, int count
 double secondsEach(Device& device, const std::function<void()>& queue) {
     queue();
     const double once = secondsEach(device, queue, 1);
-    return std::min(once, secondsEach(device, queue, static_cast<int>(std::clamp(4e-4 / once, 1.0, 12.0))));
+    const auto runs = static_cast<int>(std::clamp(4e-4 / once, 1.0, 30.0));
+    const int batches = groupsOf(runs, 10); // one interruption of the host must not decide
+    double best = once;
+    for (int batch = 0; batch < batches; ++batch)
+        best = std::min(best, secondsEach(device, queue, runs / batches));
+    return best;
 }
 
 double hiddenByLaunch(std::size_t bytes) {

@@ -7,7 +7,7 @@ namespace nonzero {
 /// The mean time of `count` runs of the work that `queue` queues.
 double secondsEach(Device& device, const std::function<void()>& queue, int count);
 
-/// A quick figure: after one run to warm up, the better of two batches that take a fraction of a millisecond.
+/// A quick figure: after one run to warm up, the best of a few batches that take a fraction of a millisecond.
 double secondsEach(Device& device, const std::function<void()>& queue);
 
 /// A short kernel runs while the next is launched, so `secondsEach` misses the time to read its bytes. A

@@ -32,7 +32,8 @@ private slots:
             return kernels;
         };
         QVERIFY(std::ranges::is_sorted(timed(), {}, &KernelResult::seconds));
-        QCOMPARE(model->kernels().back().name, "dense");
+        const auto declined = std::span(model->kernels()).subspan(timed().size());
+        QCOMPARE(std::ranges::count(declined, "dense", &KernelResult::name), 1);
         table.window()->resize(1060, 700);
         person.screenshot("lab", table.window());
         QTRY_COMPARE(person.find<QCustomPlot>("kernelTimes").plottableCount(), std::ssize(timed()));
