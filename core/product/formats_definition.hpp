@@ -88,14 +88,22 @@ Formatted<S> Formats<Backend, S>::fastest(Backend& backend, CsrView<S> master, c
             return secondsEach(backend, [&] { storage.applyToColumns(x.data(), y.data(), vectors); }) +
                    hiddenByLaunch(storage.footprint().bytes);
         };
+        // A time this short is mostly the host's, which may halve its speed for a millisecond. The library
+        // takes more launches than any real format, so it must then win clearly; and a loser is timed again.
+        constexpr double noisy = 25e-6;
         double shortest = time(best);
+        if (Backend::mostLanes > 1 && !isComplex<S> && byLibrary && shortest < noisy)
+            shortest *= 2;
         for (const auto& alternatives : shortlist(survey, master.entries, vectors, Backend::mostLanes))
             for (const ProductFormat format : alternatives)
                 try {
                     Formatted<S> candidate = build(backend, master, format, survey, vectors);
                     // Where two are close, the one that fuses its epilogue wins in a solve.
                     const bool fuses = format != ProductFormat::panels && format != ProductFormat::windows;
-                    const double seconds = time(candidate) * (fuses ? 0.98 : 1);
+                    double seconds = time(candidate);
+                    if (seconds >= shortest && seconds < noisy)
+                        seconds = std::min(seconds, time(candidate));
+                    seconds *= fuses ? 0.98 : 1;
                     if (seconds < shortest) {
                         shortest = seconds;
                         best = std::move(candidate);
