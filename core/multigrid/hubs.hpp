@@ -52,11 +52,11 @@ struct Hubs {
 template <class Backend>
 Hubs hubsOf(Backend& backend, CsrView<double> a, Index longestRow) {
     const Index unusual = 100 + 16 * std::min(a.entries / a.shape.rows, longestProductRow);
-    for (const Index limit : {unusual, std::max(unusual, longestProductRow)})
-        if (Hubs hubs{limit, longestRow > limit ? listHubs(backend, {a, limit}) : Array<Index>()};
-            !hubs.rows.empty())
-            return hubs;
-    return {};
+    const auto above = [&](Index limit) {
+        return Hubs{limit, longestRow > limit ? listHubs(backend, {a, limit}) : Array<Index>()};
+    };
+    Hubs hubs = above(unusual);
+    return hubs.rows.empty() && unusual < longestProductRow ? above(longestProductRow) : hubs;
 }
 
 struct CountWithoutHubs : WithHubs {
@@ -124,7 +124,10 @@ struct MultiplyHubRow {
     Index hub;
     const double* z;
 
-    NZ_SHARED double operator()(Index i) const { return a.valueAt(hub, i) * z[i]; }
+    NZ_SHARED double operator()(Index k) const {
+        const Row<double> row = a.row(hub);
+        return k < row.size ? row.values[k] * z[row.columns[k]] : 0;
+    }
 };
 
 /// Turns the cycle's division by `diagonal` into one by the hub's own size.

@@ -83,29 +83,20 @@ Formatted<S> Formats<Backend, S>::fastest(Backend& backend, CsrView<S> master, c
         const Buffer<S> y(backend, size(master.shape.rows));
         for (Index k = 0; k < vectors; ++k)
             backend.forEach(master.shape.columns, Fill<S>{x.data() + k * x.size() / vectors, 1});
-        const auto time = [&](const Formatted<S>& candidate) {
-            Storage<S>& storage = *candidate.storage;
-            return secondsEach(backend, [&] { storage.applyToColumns(x.data(), y.data(), vectors); }) +
-                   hiddenByLaunch(storage.footprint().bytes);
+        double lowest = HUGE_VAL;
+        const auto costOf = [&](Storage<S>& storage, bool launchesMore, bool fuses) {
+            return costInSolve(
+                backend, [&] { storage.applyToColumns(x.data(), y.data(), vectors); },
+                {storage.footprint().bytes, launchesMore, fuses}, lowest);
         };
-        // A time this short is mostly the host's, which may halve its speed for a millisecond. The library
-        // takes more launches than any real format, so it must then win clearly; and a loser is timed again.
-        constexpr double noisy = 25e-6;
-        double shortest = time(best);
-        if (Backend::mostLanes > 1 && !isComplex<S> && byLibrary && shortest < noisy)
-            shortest *= 2;
+        lowest = costOf(*best.storage, Backend::mostLanes > 1 && !isComplex<S> && byLibrary, false);
         for (const auto& alternatives : shortlist(survey, master.entries, vectors, Backend::mostLanes))
             for (const ProductFormat format : alternatives)
                 try {
                     Formatted<S> candidate = build(backend, master, format, survey, vectors);
-                    // Where two are close, the one that fuses its epilogue wins in a solve.
                     const bool fuses = format != ProductFormat::panels && format != ProductFormat::windows;
-                    double seconds = time(candidate);
-                    if (seconds >= shortest && seconds < noisy)
-                        seconds = std::min(seconds, time(candidate));
-                    seconds *= fuses ? 0.98 : 1;
-                    if (seconds < shortest) {
-                        shortest = seconds;
+                    if (const double cost = costOf(*candidate.storage, false, fuses); cost < lowest) {
+                        lowest = cost;
                         best = std::move(candidate);
                     }
                     break;

@@ -27,10 +27,20 @@ double secondsEach(Device& device, const std::function<void()>& queue) {
     return best;
 }
 
-double hiddenByLaunch(std::size_t bytes) {
+double costInSolve(Device& device, const std::function<void()>& queue, Contender contender, double best) {
+    // A short kernel reads its bytes while the next is launched. A solve replays a graph, and pays for them.
     constexpr double bytesPerSecond = 1e12;
-    constexpr double most = 1.5e-6;
-    return std::min(static_cast<double>(bytes) / bytesPerSecond, most);
+    const double hidden = std::min(static_cast<double>(contender.bytes) / bytesPerSecond, 1.5e-6);
+    double seconds = secondsEach(device, queue) + hidden;
+
+    // A time this short is mostly the host's, which may halve its speed for a millisecond. So a loser is
+    // timed again, and more launches must win clearly.
+    constexpr double noisy = 25e-6;
+    if (seconds < noisy && seconds >= best)
+        seconds = std::min(seconds, secondsEach(device, queue) + hidden);
+    if (seconds < noisy && contender.launchesMore)
+        seconds *= 2;
+    return contender.fusesEpilogue ? 0.98 * seconds : seconds;
 }
 
 Spread spreadOf(Device& device, const std::function<void()>& queue) {

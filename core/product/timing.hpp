@@ -10,9 +10,15 @@ double secondsEach(Device& device, const std::function<void()>& queue, int count
 /// A quick figure: after one run to warm up, the best of a few batches that take a fraction of a millisecond.
 double secondsEach(Device& device, const std::function<void()>& queue);
 
-/// A short kernel runs while the next is launched, so `secondsEach` misses the time to read its bytes. A
-/// solve replays a graph, and does pay that.
-double hiddenByLaunch(std::size_t bytes);
+/// What sets a product's cost in a solve apart from its time alone.
+struct Contender {
+    std::size_t bytes;
+    bool launchesMore; ///< than its rivals
+    bool fusesEpilogue;
+};
+
+/// The figure by which formats are ranked, in seconds. `best` is the lowest so far.
+double costInSolve(Device& device, const std::function<void()>& queue, Contender contender, double best);
 
 struct Spread {
     double low; ///< the first decile
