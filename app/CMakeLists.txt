@@ -10,7 +10,7 @@ if(NONZERO_MPI)
   find_package(PkgConfig REQUIRED)
   pkg_check_modules(PETSC REQUIRED IMPORTED_TARGET PETSc)
   file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.cpp)
-  add_executable(nonzero-mpi ${mpi_sources} cli/outcome.cpp cli/terminal.cpp)
+  add_executable(nonzero-mpi ${mpi_sources} cli/inputs.cpp cli/outcome.cpp cli/terminal.cpp)
   target_link_libraries(nonzero-mpi PRIVATE nonzero-core CLI11::CLI11 nlohmann_json::nlohmann_json PkgConfig::PETSC MPI::MPI_C)
 endif()
 

@@ -30,10 +30,14 @@ void requireSpared(const Arguments& arguments, const std::string& input, bool ma
 
 } // namespace
 
-Input readInput(const Arguments& arguments, bool savesMatrix) {
+void requireInputsSpared(const Arguments& arguments, bool savesMatrix) {
     requireSpared(arguments, arguments.file, savesMatrix);
     requireSpared(arguments, arguments.edits);
     requireSpared(arguments, arguments.output, true);
+}
+
+Input readInput(const Arguments& arguments, bool savesMatrix) {
+    requireInputsSpared(arguments, savesMatrix);
     const Stopwatch watch;
     SolveOptions solving;
     std::optional<double> rankDamping;

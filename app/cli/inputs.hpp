@@ -18,6 +18,9 @@ struct Input {
 };
 
 /// Throws InputError if an output would destroy the matrix or the script.
+void requireInputsSpared(const Arguments& arguments, bool savesMatrix = false);
+
+/// It spares them, and a workspace's files too.
 Input readInput(const Arguments& arguments, bool savesMatrix = false);
 
 /// What the command line says counts for more than a workspace's settings.

@@ -15,13 +15,9 @@ namespace {
 
 CLI::App& addCommand(CLI::App& program, const char* name, const char* help, Arguments& arguments) {
     CLI::App& command = *program.add_subcommand(name, help);
-    command
-        .add_option("FILE", arguments.file,
-                    "A matrix file, a workspace, or a generator such as gallery:poisson3d,216")
-        ->required();
-    command.add_option("--edits", arguments.edits, "An edit script to apply")->type_name("SCRIPT");
+    addCommonOptions(command, arguments,
+                     "A matrix file, a workspace, or a generator such as gallery:poisson3d,216");
     addReadingOptions(command, arguments.reading);
-    command.add_flag("--json", arguments.json, "Print JSON, one object to a line");
     return command;
 }
 
@@ -85,24 +81,14 @@ void addMultiplyOptions(CLI::App& command, Arguments& arguments) {
                                           "Of the matrix, the vectors and the sums")
         ->check(CLI::IsMember({"double", "float"}))
         ->default_str("double");
-    command.add_option("-o,--output", arguments.output, "Write y as a Matrix Market array")
-        ->type_name("FILE");
+    addOutput(command, arguments, "y");
 }
 
-void addSolveOptions(CLI::App& command, Arguments& arguments) {
-    SolveOptions& options = arguments.solving;
-    command.add_option("--rhs", arguments.rightHandSide,
-                       "b: a file, ones, random or row-sums; by default the matrix file's own, or else ones");
-    addMethodOptions(command, options);
-    addNumber(command, "--damping", options.damping, parseDamping,
+void addAllSolveOptions(CLI::App& command, Arguments& arguments) {
+    addSolveOptions(command, arguments);
+    addNumber(command, "--damping", arguments.solving.damping, parseDamping,
               "Minimise |b - A x|^2 + damping^2 |x|^2, by LSMR");
-    addNumber(command, "--omega", options.omega, parseOmega, "SOR's relaxation, between 0 and 2");
-    command.add_option("--block-size", arguments.blockSize,
-                       "For amg: how many neighbouring unknowns belong to one node");
-    command
-        .add_option("--coordinates", arguments.coordinates,
-                    "For amg on elasticity: a row of coordinates for each node")
-        ->type_name("FILE");
+    addNumber(command, "--omega", arguments.solving.omega, parseOmega, "SOR's relaxation, between 0 and 2");
 }
 
 void addRankOptions(CLI::App& command, Arguments& arguments) {
@@ -120,8 +106,7 @@ void addRankOptions(CLI::App& command, Arguments& arguments) {
         ->type_name("ID")
         ->allow_extra_args(false)
         ->excludes(weights);
-    command.add_option("-o,--output", arguments.output, "Write the last ranks as a Matrix Market array")
-        ->type_name("FILE");
+    addOutput(command, arguments, "the last ranks");
 }
 
 std::string galleryHelp() {
@@ -174,10 +159,9 @@ Exit run(int argc, char** argv) {
     addDeviceOptions(multiplying, arguments);
     addFormatOption(multiplying, arguments.product.format);
     CLI::App& solving = add("solve", "Solve A x = b, and again at each \"solve\" of the edit script", solve);
-    addSolveOptions(solving, arguments);
+    addAllSolveOptions(solving, arguments);
     solving.add_option("--x0", arguments.start, "A file with the x to start from")->type_name("FILE");
-    solving.add_option("-o,--output", arguments.output, "Write the last x as a Matrix Market array")
-        ->type_name("FILE");
+    addOutput(solving, arguments, "the last x");
     arguments.given = [&](const char* name) {
         const CLI::Option* const option = program.get_subcommands()[0]->get_option_no_throw(name);
         return option != nullptr && option->count() > 0;
@@ -185,7 +169,7 @@ Exit run(int argc, char** argv) {
     addDeviceOptions(solving, arguments);
     addFormatOption(solving, arguments.solving.format);
     CLI::App& watching = add("watch", "Follow a method step by step on the CPU, or compare several", watch);
-    addSolveOptions(watching, arguments);
+    addAllSolveOptions(watching, arguments);
     watching.add_flag("--compare", arguments.compare,
                       "Run every method that suits, for up to 3 s each, on the device");
     addDeviceOptions(watching, arguments);

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "app/cli/commands.hpp"
 #include "core/base/numbers.hpp"
-#include "core/solve/options.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -38,7 +38,22 @@ inline void addNumber(CLI::App& command, const std::string& name, double& number
         ->default_str(formatScalar(number));
 }
 
-inline void addMethodOptions(CLI::App& command, SolveOptions& options) {
+/// Of every command.
+inline void addCommonOptions(CLI::App& command, Arguments& arguments, const std::string& helpOnFile) {
+    command.add_option("FILE", arguments.file, helpOnFile)->required();
+    command.add_option("--edits", arguments.edits, "An edit script to apply")->type_name("SCRIPT");
+    command.add_flag("--json", arguments.json, "Print JSON, one object to a line");
+}
+
+inline void addOutput(CLI::App& command, Arguments& arguments, const std::string& what) {
+    command.add_option("-o,--output", arguments.output, "Write " + what + " as a Matrix Market array")
+        ->type_name("FILE");
+}
+
+inline void addSolveOptions(CLI::App& command, Arguments& arguments) {
+    SolveOptions& options = arguments.solving;
+    command.add_option("--rhs", arguments.rightHandSide,
+                       "b: a file, ones, random or row-sums; by default the matrix file's own, or else ones");
     addChoice(command, "--method", methods, options.method, "auto tries one after another");
     addChoice(command, "--precond", preconditionings, options.preconditioning, "The preconditioner");
     addNumber(command, "--rtol", options.rtol, parseTolerance, "Solved means |b - A x| <= rtol |b|");
@@ -49,6 +64,12 @@ inline void addMethodOptions(CLI::App& command, SolveOptions& options) {
     command.add_option("--restart", options.restart, "Steps in a cycle of GMRES")
         ->check(CLI::Range(1, SolveOptions::longestRestart))
         ->capture_default_str();
+    command.add_option("--block-size", arguments.blockSize,
+                       "For amg: how many neighbouring unknowns belong to one node");
+    command
+        .add_option("--coordinates", arguments.coordinates,
+                    "For amg on elasticity: a row of coordinates for each node")
+        ->type_name("FILE");
 }
 
 } // namespace nonzero::cli

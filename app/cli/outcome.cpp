@@ -7,6 +7,7 @@
 #include <format>
 
 namespace nonzero::cli {
+namespace {
 
 Json jsonOf(const Report& report, const Transfer& transfer, const std::string& rightHandSide) {
     Json object{{"status", rowOf(statuses, report.status).name},
@@ -24,10 +25,21 @@ Json jsonOf(const Report& report, const Transfer& transfer, const std::string& r
                 {"notes", report.notes}};
     if (report.backwardError)
         object["backward_error"] = *report.backwardError;
+    object["format"] = rowOf(productFormats, report.format).name;
     return object;
 }
 
-void printOutcome(const Report& report, const Transfer& transfer) {
+} // namespace
+
+void printOutcome(const Arguments& arguments, const Json& machine, const std::string& rightHandSide,
+                  const Transfer& transfer, const Report& report) {
+    if (arguments.json) {
+        Json object = jsonOf(report, transfer, rightHandSide);
+        object.update(machine);
+        return printJson(object);
+    }
+    if (transfer.route == Route::load)
+        printTable(std::array<FactLine, 2>{{{"Device", machine.at("device_name")}, {"b", rightHandSide}}});
     printLine(std::format("\n{}: {}", rowOf(statuses, report.status).name, describeOutcome(report)));
     printLine(std::format("  {} ({}); set-up {}; solve {}", describeTransfer(transfer),
                           rowOf(routes, transfer.route).title, formatSeconds(report.setupSeconds),

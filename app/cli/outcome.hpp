@@ -6,7 +6,8 @@
 
 namespace nonzero::cli {
 
-Json jsonOf(const Report& report, const Transfer& transfer, const std::string& rightHandSide);
-void printOutcome(const Report& report, const Transfer& transfer);
+/// `machine` has "device_name", and whatever else is to stand in the JSON.
+void printOutcome(const Arguments& arguments, const Json& machine, const std::string& rightHandSide,
+                  const Transfer& transfer, const Report& report);
 
 } // namespace nonzero::cli

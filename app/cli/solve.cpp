@@ -5,22 +5,6 @@
 #include <nlohmann/json.hpp>
 
 namespace nonzero::cli {
-namespace {
-
-void printReport(const Arguments& arguments, const Machine& machine, const std::string& b,
-                 const Transfer& transfer, const Report& report) {
-    if (arguments.json) {
-        Json object = jsonOf(report, transfer, b);
-        object["format"] = rowOf(productFormats, report.format).name;
-        machine.addDevice(object);
-        return printJson(object);
-    }
-    if (transfer.route == Route::load)
-        printTable(std::array<FactLine, 2>{{{"Device", machine.describe()}, {"b", b}}});
-    printOutcome(report, transfer);
-}
-
-} // namespace
 
 Exit solve(const Arguments& arguments) {
     Machine machine(arguments.device);
@@ -48,7 +32,9 @@ Exit solve(const Arguments& arguments) {
             if (!arguments.output.empty() && stage + 1 == input.script.stageCount())
                 x = engine.solution();
         });
-        printReport(arguments, machine, system->rightHandSide().name, transfer, report);
+        Json device;
+        machine.addDevice(device);
+        printOutcome(arguments, device, system->rightHandSide().name, transfer, report);
         allSucceeded = allSucceeded && report.succeeded();
     }
     if (!arguments.output.empty() && x)

@@ -1,3 +1,4 @@
+#include "app/cli/inputs.hpp"
 #include "app/cli/options.hpp"
 #include "app/cli/outcome.hpp"
 #include "app/mpi/spread_solver.hpp"
@@ -29,25 +30,15 @@ std::vector<std::int64_t> peakBytes() {
 void print(const Arguments& arguments, const SpreadSystem& system, const SpreadSolver& solver,
            const Report& report, const Transfer& transfer) {
     const std::vector<std::int64_t> bytes = peakBytes();
-    const std::string device = "PETSc on " + formatCount(rankCount(), "rank", "ranks");
     if (ownRank() != 0)
         return;
-    if (arguments.json) {
-        cli::Json object = cli::jsonOf(report, transfer, system.nameOfB());
-        object.update(cli::Json{{"method", solver.names().method},
-                                {"preconditioner", solver.names().preconditioner},
-                                {"format", rowOf(productFormats, report.format).name},
-                                {"device", "cpu"},
-                                {"device_name", device},
-                                {"ksp_type", solver.types().method},
-                                {"pc_type", solver.types().preconditioner},
-                                {"rank_bytes", bytes}});
-        return cli::printJson(object);
-    }
-    if (transfer.route == Route::load)
-        cli::printTable(std::array<FactLine, 2>{{{"Device", device}, {"b", system.nameOfB()}}});
-    cli::printOutcome(report, transfer);
-    cli::printLine("  No rank has held over " + formatBytes(std::ranges::max(bytes)) + ".");
+    cli::Json machine{{"device", "cpu"},
+                      {"device_name", "PETSc on " + formatCount(rankCount(), "rank", "ranks")}};
+    machine.update(solver.names());
+    machine["rank_bytes"] = bytes;
+    cli::printOutcome(arguments, machine, system.nameOfB(), transfer, report);
+    if (!arguments.json)
+        cli::printLine("  No rank has held over " + formatBytes(std::ranges::max(bytes)) + ".");
 }
 
 EditScript scriptFor(const Arguments& arguments, const SpreadSystem& system) {
@@ -65,14 +56,15 @@ EditScript scriptFor(const Arguments& arguments, const SpreadSystem& system) {
 
 Exit solveEachStage(const Arguments& arguments) {
     const Stopwatch loading;
-    SpreadSystem system(arguments.file, arguments.blockSize.value_or(1));
-    SpreadSolver solver(system, arguments.solving);
-    EditScript script;
     together([&] {
-        script = scriptFor(arguments, system);
+        cli::requireInputsSpared(arguments);
         if (ownRank() == 0 && !arguments.output.empty())
             requireWritable(arguments.output);
     });
+    SpreadSystem system(arguments.file, arguments.blockSize.value_or(1),
+                        !arguments.edits.empty() || !arguments.rightHandSide.empty());
+    SpreadSolver solver(system, arguments.solving);
+    const EditScript script = agreed([&] { return scriptFor(arguments, system); });
     if (!arguments.coordinates.empty())
         system.placeNodes(arguments.coordinates);
     if (!arguments.rightHandSide.empty())
@@ -116,20 +108,12 @@ Exit run(std::span<const char* const> words) {
         *program.add_subcommand("solve", "Solve A x = b, and again at each \"solve\" of the edit script");
     command.option_defaults()->take_last();
     command.footer("PETSc's own options, such as -pc_type hypre, are passed on.");
-    command.add_option("FILE", arguments.file, "A real, square matrix in PETSc's binary format")->required();
-    command.add_option("--edits", arguments.edits, "An edit script to apply")->type_name("SCRIPT");
-    command.add_option("--rhs", arguments.rightHandSide,
-                       "b: a file, ones, random or row-sums; by default the file's own, or else ones");
-    cli::addMethodOptions(command, arguments.solving);
+    cli::addCommonOptions(command, arguments, "A real, square matrix in PETSc's binary format");
+    cli::addSolveOptions(command, arguments);
+    cli::addOutput(command, arguments, "the last x");
     command.get_option("--method")->option_text("auto|cg|minres|bicgstab|gmres|direct");
     command.get_option("--max-iterations")->description("For all methods together");
-    command.add_option("--block-size", arguments.blockSize, "Neighbouring unknowns to a node")
-        ->check(CLI::Range(1, Nodes::largestBlock));
-    command.add_option("--coordinates", arguments.coordinates, "For elasticity: a row for each node")
-        ->type_name("FILE");
-    command.add_option("-o,--output", arguments.output, "Write the last x as a Matrix Market array")
-        ->type_name("FILE");
-    command.add_flag("--json", arguments.json, "Print JSON, one object to a line");
+    command.get_option("--block-size")->check(CLI::Range(1, Nodes::largestBlock));
     try {
         program.parse(static_cast<int>(words.size()), words.data());
     } catch (const CLI::ParseError& error) {

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <type_traits>
 
@@ -58,8 +59,19 @@ void withRow(Mat a, PetscInt row, Use use) {
 int ownRank();
 int rankCount();
 double combined(double own, MPI_Op operation);
+inline bool onAnyRank(bool here) {
+    return combined(here ? 1 : 0, MPI_MAX) > 0;
+}
 
 /// If `work` throws InputError on any rank, all throw the first such. It must not wait for other ranks.
 void together(const std::function<void()>& work);
+
+/// The same, for work that has a result.
+template <class Work>
+auto agreed(Work work) {
+    std::optional<decltype(work())> result;
+    together([&] { result = work(); });
+    return std::move(result).value();
+}
 
 } // namespace nonzero::mpi

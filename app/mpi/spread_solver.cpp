@@ -5,6 +5,8 @@
 #include "core/io/cluster_export.hpp"
 #include "core/solve/attempt.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include <format>
 
 namespace nonzero::mpi {
@@ -31,9 +33,8 @@ std::string nameIn(const Types& types, const Table& table, const std::string& ty
     return row != types.end() ? rowOf(table, row->first).name : type;
 }
 
-bool failedBy(KSP krylov, PCFailedReason reason) {
-    const bool here = resultOf<PCFailedReason>(PCGetFailedReason, resultOf<PC>(KSPGetPC, krylov)) == reason;
-    return combined(here ? 1 : 0, MPI_MAX) > 0;
+bool failedBy(PC preconditioner, PCFailedReason reason) {
+    return onAnyRank(resultOf<PCFailedReason>(PCGetFailedReason, preconditioner) == reason);
 }
 
 /// The user's -mat_mumps options are read later, and overrule these.
@@ -105,14 +106,14 @@ void SpreadSolver::createKrylov(Plan plan) {
     check(KSPSetType(krylov, typeIn(clusterMethods, plan.method)));
     check(KSPGMRESSetRestart(krylov, options_.restart));
     check(KSPSetTolerances(krylov, PETSC_DEFAULT, 0, PETSC_DEFAULT, PETSC_DEFAULT));
-    check(PCSetType(resultOf<PC>(KSPGetPC, krylov), plan.method == Method::direct
-                                                        ? PCLU
-                                                        : typeIn(preconditionerTypes, plan.preconditioning)));
+    check(PCSetType(preconditioner(), plan.method == Method::direct
+                                          ? PCLU
+                                          : typeIn(preconditionerTypes, plan.preconditioning)));
     if (plan.method == Method::direct) // PETSc's own LU does not pivot
-        check(PCFactorSetMatSolverType(resultOf<PC>(KSPGetPC, krylov), MATSOLVERMUMPS));
+        check(PCFactorSetMatSolverType(preconditioner(), MATSOLVERMUMPS));
     check(KSPSetFromOptions(krylov));
-    if (const std::string type = types().method; (type == KSPCG || type == KSPGMRES || type == KSPBCGS) &&
-                                                 !given("-ksp_pc_side") && !given("-ksp_norm_type"))
+    if (const std::string type = methodType(); (type == KSPCG || type == KSPGMRES || type == KSPBCGS) &&
+                                               !given("-ksp_pc_side") && !given("-ksp_norm_type"))
         check(KSPSetNormType(krylov, KSP_NORM_UNPRECONDITIONED));
 }
 
@@ -123,13 +124,13 @@ void SpreadSolver::setUp(Plan plan, Report& report) {
         createKrylov(plan);
         if (!objectionTo(plan).empty())
             break;
-        const bool mumps = plan.method == Method::direct && types().preconditioner == PCLU;
+        const bool mumps = plan.method == Method::direct && preconditionerType() == PCLU;
         if (mumps)
-            configureMumps(resultOf<PC>(KSPGetPC, krylov_.get()), sparePercent);
+            configureMumps(preconditioner(), sparePercent);
         check(KSPSetUp(krylov_.get()));
         check(KSPSetUpOnBlocks(krylov_.get()));
         check(KSPSetReusePreconditioner(krylov_.get(), PETSC_TRUE));
-        if (!mumps || !failedBy(krylov_.get(), PC_FACTOR_OUTMEMORY))
+        if (!mumps || !failedBy(preconditioner(), PC_FACTOR_OUTMEMORY))
             break;
     }
     report.setupSeconds += watch.seconds();
@@ -168,12 +169,12 @@ void SpreadSolver::iterate(Index most, Report& report) {
 
 /// Sets the status of a failure, and returns the end of a sentence on it.
 std::string SpreadSolver::explain(KSPConvergedReason reason, Report& report) const {
-    const bool zeroPivot = failedBy(krylov_.get(), PC_FACTOR_STRUCT_ZEROPIVOT) ||
-                           failedBy(krylov_.get(), PC_FACTOR_NUMERIC_ZEROPIVOT);
+    const bool zeroPivot = failedBy(preconditioner(), PC_FACTOR_STRUCT_ZEROPIVOT) ||
+                           failedBy(preconditioner(), PC_FACTOR_NUMERIC_ZEROPIVOT);
     if (reason > 0 && report.relativeResidual < Attempt::largePart) {
         report.status = Status::precisionLimit;
         report.backwardError = backwardError(system_, x_.get(), r_.get());
-    } else if (types().preconditioner == PCLU && (reason > 0 || zeroPivot)) {
+    } else if (preconditionerType() == PCLU && (reason > 0 || zeroPivot)) {
         report.status = Status::singular;
         return " found the matrix singular, or very nearly so.";
     } else {
@@ -241,19 +242,16 @@ Dense SpreadSolver::solution() const {
     return Dense::column(std::move(x));
 }
 
-SpreadSolver::Names SpreadSolver::types() const {
-    return {resultOf<KSPType>(KSPGetType, krylov_.get()),
-            resultOf<PCType>(PCGetType, resultOf<PC>(KSPGetPC, krylov_.get()))};
-}
-
-SpreadSolver::Names SpreadSolver::names() const {
-    const auto [method, preconditioner] = types();
-    return {nameIn(clusterMethods, methods, method),
-            nameIn(preconditionerTypes, preconditionings, method == KSPPREONLY ? PCNONE : preconditioner)};
-}
-
 std::string SpreadSolver::approach() const {
-    return std::format("PETSc's {} with {}", types().method, types().preconditioner);
+    return std::format("PETSc's {} with {}", methodType(), preconditionerType());
+}
+
+cli::Json SpreadSolver::names() const {
+    const std::string applied = methodType() == KSPPREONLY ? PCNONE : preconditionerType();
+    return {{"method", nameIn(clusterMethods, methods, methodType())},
+            {"preconditioner", nameIn(preconditionerTypes, preconditionings, applied)},
+            {"ksp_type", methodType()},
+            {"pc_type", preconditionerType()}};
 }
 
 } // namespace nonzero::mpi

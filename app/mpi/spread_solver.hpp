@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/cli/commands.hpp"
 #include "app/mpi/spread_system.hpp"
 #include "core/solve/report.hpp"
 
@@ -16,15 +17,8 @@ public:
     /// On rank 0; empty on the others.
     [[nodiscard]] Dense solution() const;
 
-    struct Names {
-        std::string method;
-        std::string preconditioner;
-    };
-
-    /// Of those that were used last, as PETSc names them.
-    [[nodiscard]] Names types() const;
-    /// The same, with Nonzero's names where it has any.
-    [[nodiscard]] Names names() const;
+    /// Of the method and the preconditioner that were used last: PETSc's, and Nonzero's where it has any.
+    [[nodiscard]] cli::Json names() const;
 
 private:
     struct Plan {
@@ -32,6 +26,11 @@ private:
         Preconditioning preconditioning;
     };
 
+    [[nodiscard]] PC preconditioner() const { return resultOf<PC>(KSPGetPC, krylov_.get()); }
+    [[nodiscard]] std::string methodType() const { return resultOf<KSPType>(KSPGetType, krylov_.get()); }
+    [[nodiscard]] std::string preconditionerType() const {
+        return resultOf<PCType>(PCGetType, preconditioner());
+    }
     [[nodiscard]] std::vector<Plan> plans() const;
     [[nodiscard]] std::string objectionTo(Plan plan) const;
     [[nodiscard]] std::string approach() const;

@@ -1,7 +1,7 @@
 #include "app/mpi/spread_system.hpp"
 
-#include "app/mpi/matrix_file.hpp"
 #include "core/base/stopwatch.hpp"
+#include "core/io/formats/petsc.hpp"
 #include "core/io/open.hpp"
 #include "core/matrix/difference.hpp"
 
@@ -9,24 +9,32 @@
 
 namespace nonzero::mpi {
 
-SpreadSystem::SpreadSystem(const std::string& path, Index blockSize)
-    : a_(made<Mat>(MatCreate, PETSC_COMM_WORLD)) {
-    const auto [rows, hasB] = checkMatrixFile(path);
-    if (rows % blockSize != 0)
-        throw InputError(std::format("the block size {} does not divide the {} rows", blockSize, rows));
-    shape_ = {rows, rows};
-    const auto file = openBinary(path);
-    check(MatSetType(a(), MATAIJ));
-    check(MatSetBlockSize(a(), blockSize));
-    check(MatLoad(a(), file.get()));
+SpreadSystem::SpreadSystem(const std::string& path, Index blockSize, bool editable)
+    : shape_(agreed([&] { return petscShape(path); })), blockSize_(blockSize) {
+    if (!shape_.square())
+        throw InputError(
+            std::format("{}: the matrix is {} × {}, and must be square", path, shape_.rows, shape_.columns));
+    if (shape_.rows % blockSize != 0)
+        throw InputError(
+            std::format("the block size {} does not divide the {} rows", blockSize, shape_.rows));
+    const auto firstRowOf = [&](std::int64_t rank) {
+        return static_cast<Index>(rank * (shape_.rows / blockSize) / rankCount()) * blockSize;
+    };
+    rows_ = {firstRowOf(ownRank()), firstRowOf(ownRank() + 1)};
+
+    const std::int64_t own = agreed([&] { return petscEntriesIn(path, rows_); });
+    std::int64_t upToOwn = 0;
+    MPI_Scan(&own, &upToOwn, 1, MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
+    const PetscRows part = agreed([&] { return readPetscRows(path, rows_, upToOwn - own); });
+    assemble(part.a);
+    if (editable)
+        editable_ = part.a;
     b_ = made<Vec>(MatCreateVecs, a(), nullptr);
-    check(hasB ? VecLoad(b(), file.get()) : VecSet(b(), 1));
-    nameOfB_ = hasB ? ownRightHandSide : nameOfB_;
-    std::array<PetscInt, 2> range{};
-    check(MatGetOwnershipRange(a(), range.data(), &range[1]));
-    rows_ = {static_cast<Index>(range[0]), static_cast<Index>(range[1])};
-    if (!isFinite(resultOf<double>(MatNorm, a(), NORM_INFINITY) + resultOf<double>(VecNorm, b(), NORM_1)))
-        throw InputError(path + ": some value is not finite");
+    check(VecSet(b(), 1));
+    if (part.b) {
+        withValues(b(), [&](std::span<double> values) { std::ranges::copy(*part.b, values.begin()); });
+        nameOfB_ = ownRightHandSide;
+    }
 }
 
 std::size_t SpreadSystem::bytes() const {
@@ -34,41 +42,13 @@ std::size_t SpreadSystem::bytes() const {
            (sizeof(double) + sizeof(PetscInt));
 }
 
-/// The other ranks' rows all share one empty page.
-Matrix<double> SpreadSystem::copyOfOwnRows() const {
-    constexpr Index rowsEach = 256;
-    const auto emptyPage = [](Index rows) {
-        return std::make_shared<const PatternPage>(Array<Index>(rows + 1, 0), Array<Index>());
-    };
-    std::vector<Matrix<double>::NewPage> pages;
-    const auto skip = [&, usual = emptyPage(16 * rowsEach)](Index rows) {
-        for (; rows > 0; rows -= 16 * rowsEach)
-            pages.push_back({rows >= 16 * rowsEach ? usual : emptyPage(rows), nullptr});
-    };
-    skip(rows_.begin);
-    for (Index i = rows_.begin; i < rows_.end;) {
-        Array<Index> offsets{0};
-        Array<Index> entries;
-        Array<double> values;
-        for (const Index end = i + std::min(rowsEach, rows_.end - i); i < end; ++i) {
-            withRow(a(), i, [&](std::span<const PetscInt> columns, std::span<const double> row) {
-                entries.insert(entries.end(), columns.begin(), columns.end());
-                values.insert(values.end(), row.begin(), row.end());
-            });
-            offsets.push_back(static_cast<Index>(values.size()));
-        }
-        pages.push_back({std::make_shared<const PatternPage>(offsets, entries),
-                         std::make_shared<const Array<double>>(values)});
-    }
-    skip(shape_.rows - rows_.end);
-    return {shape_, pages};
-}
-
 /// Inserting into an assembled matrix would move all of it for each row.
-void SpreadSystem::rebuildFrom(const Matrix<double>& rows) {
+void SpreadSystem::assemble(const Matrix<double>& rows) {
     std::vector<PetscInt> offsets{0};
     std::vector<PetscInt> columns;
     std::vector<double> values;
+    columns.reserve(rows.entries());
+    values.reserve(rows.entries());
     for (Index i = rows_.begin; i < rows_.end; ++i) {
         const Row<double> row = rows.row(i);
         for (Index k = 0; k < row.size; ++k) {
@@ -79,32 +59,30 @@ void SpreadSystem::rebuildFrom(const Matrix<double>& rows) {
     }
     auto next = made<Mat>(MatCreate, PETSC_COMM_WORLD);
     check(MatSetSizes(next.get(), rows_.size(), rows_.size(), shape_.rows, shape_.columns));
-    check(MatSetBlockSizesFromMats(next.get(), a(), a()));
+    check(MatSetBlockSize(next.get(), blockSize_));
     check(MatSetType(next.get(), MATAIJ));
     check(MatSeqAIJSetPreallocationCSR(next.get(), offsets.data(), columns.data(), values.data()));
     check(MatMPIAIJSetPreallocationCSR(next.get(), offsets.data(), columns.data(), values.data()));
-    check(MatSetNearNullSpace(next.get(), resultOf<MatNullSpace>(MatGetNearNullSpace, a())));
+    if (a_)
+        check(MatSetNearNullSpace(next.get(), resultOf<MatNullSpace>(MatGetNearNullSpace, a())));
     a_ = std::move(next);
 }
 
 Transfer SpreadSystem::change(const std::function<Snapshot(const Snapshot&)>& edit, bool withB) {
     const Stopwatch watch;
-    const Matrix<double> before = editable_ ? *editable_ : copyOfOwnRows();
+    const Matrix<double> before = editable_.value();
     RightHandSide whole;
     if (withB) {
         Array<double> values(shape_.rows, 0.0);
         withValues(b(), [&](std::span<double> own) { std::ranges::copy(own, values.begin() + rows_.begin); });
         whole = {nameOfB_, std::make_shared<const Dense>(Dense::column(std::move(values))), adjustments_};
     }
-    Matrix<double> after = before;
-    together([&] {
-        const Snapshot system = edit(Snapshot(before, whole));
-        if (system.complex())
-            throw InputError("a complex value was given, and only real systems are solved here");
-        after = std::get<Matrix<double>>(system.matrix());
-        whole = system.rightHandSide();
-    });
+    const Snapshot system = agreed([&] { return edit(Snapshot(before, whole)); });
+    if (onAnyRank(system.complex()))
+        throw InputError("a complex value was given, and only real systems are solved here");
+    const auto& after = std::get<Matrix<double>>(system.matrix());
     if (withB) {
+        whole = system.rightHandSide();
         nameOfB_ = whole.name;
         adjustments_ = whole.adjustments;
         withValues(b(), [&](std::span<double> own) {
@@ -119,8 +97,8 @@ Transfer SpreadSystem::change(const std::function<Snapshot(const Snapshot&)>& ed
     std::erase_if(cells, [&](const auto& cell) { return !rows_.contains(cell.row); });
     const bool reshaped = std::ranges::any_of(
         cells, [&](const auto& cell) { return !cell.value || before.row(cell.row).find(cell.column) < 0; });
-    if (combined(tooMany || reshaped ? 1 : 0, MPI_MAX) > 0) {
-        rebuildFrom(after);
+    if (onAnyRank(tooMany || reshaped)) {
+        assemble(after);
         return {Route::whole, bytes(), bytes(), watch.seconds()};
     }
     for (const auto& [row, column, value] : cells)
@@ -133,7 +111,7 @@ Transfer SpreadSystem::change(const std::function<Snapshot(const Snapshot&)>& ed
 }
 
 void SpreadSystem::placeNodes(const std::string& coordinates) const {
-    const auto size = static_cast<Index>(resultOf<PetscInt>(MatGetBlockSize, a()));
+    const Index size = blockSize_;
     const auto places = made<Vec>(VecDuplicate, b());
     together([&] {
         const Dense all = openVectors(coordinates, shape_.rows / size);

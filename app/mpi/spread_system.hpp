@@ -10,8 +10,8 @@ namespace nonzero::mpi {
 /// all.
 class SpreadSystem {
 public:
-    /// From a PETSc binary file: A, and b if one follows it.
-    SpreadSystem(const std::string& path, Index blockSize);
+    /// From a PETSc binary file: A, and b if one follows it. To be `editable`, it holds its rows twice.
+    SpreadSystem(const std::string& path, Index blockSize, bool editable);
 
     [[nodiscard]] Mat a() const { return a_.get(); }
     [[nodiscard]] Vec b() const { return b_.get(); }
@@ -27,16 +27,16 @@ public:
     void placeNodes(const std::string& coordinates) const;
 
 private:
-    [[nodiscard]] Matrix<double> copyOfOwnRows() const;
-    void rebuildFrom(const Matrix<double>& rows);
+    void assemble(const Matrix<double>& rows);
 
     Owned<Mat> a_;
     Owned<Vec> b_;
-    Shape shape_{};
+    Shape shape_;
+    Index blockSize_;
     Range rows_{};
     std::string nameOfB_ = "ones";
     std::shared_ptr<const Adjustments> adjustments_;
-    std::optional<Matrix<double>> editable_; ///< from the first change on
+    std::optional<Matrix<double>> editable_;
 };
 
 } // namespace nonzero::mpi

@@ -118,13 +118,34 @@ private slots:
     static void aMalformedPatternIsRefused() {
         const Scratch scratch;
         saveMatrix(*gallery("poisson2d,2"), scratch.path("a.petsc"));
+        constexpr std::size_t lastLengthsLastByte = (4 + 4) * 4 - 1;
         constexpr std::size_t lastColumnsLastByte = (4 + 4 + 12) * 4 - 1;
-        for (const auto& [column, cause] :
-             {std::pair(4, "a column of row 4 is out of range"), {2, "row 4 repeat"}}) {
+        for (const auto& [place, number, cause] :
+             {std::tuple(lastColumnsLastByte, 4, "from row 3 on: column 4 of entry 6 is out of range"),
+              {lastLengthsLastByte, 2, "promises 12 entries, and its rows have 11"},
+              {lastLengthsLastByte, 4, "row 4 has the length 4"}}) {
             QByteArray bytes = contentsOf(scratch.path("a.petsc"));
-            bytes[lastColumnsLastByte] = static_cast<char>(column);
+            bytes[static_cast<qsizetype>(place)] = static_cast<char>(number);
             VERIFY_CONTAINS(solveOn(2, {scratch.write("b.petsc", bytes)}).errors, cause);
         }
+    }
+
+    static void aRankMayHaveNoRows() {
+        const Scratch scratch;
+        const std::string file = scratch.path("a.petsc");
+        saveMatrix(*gallery("poisson2d,1"), file);
+        const std::string script = scratch.write("edits", "solve\nset 1 1 8\n");
+        QCOMPARE(solveOn(3, {file, "--edits", script, "-o", scratch.path("x.mtx")}).exit, 0);
+        QCOMPARE(openVector(scratch.path("x.mtx"), 1)[0].re, 0.125);
+    }
+
+    static void xIsNotWrittenOverTheMatrix() {
+        const Scratch scratch;
+        const std::string file = scratch.path("a.petsc");
+        saveMatrix(*gallery("poisson2d,3"), file);
+        const QByteArray before = contentsOf(file);
+        VERIFY_CONTAINS(solveOn(2, {file, "-o", file}).errors, "would be written over");
+        QCOMPARE(contentsOf(file), before);
     }
 
     static void anExportRunsAsItIs() {

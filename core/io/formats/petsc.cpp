@@ -1,5 +1,8 @@
+#include "core/io/formats/petsc.hpp"
+
 #include "core/io/formats.hpp"
 #include "core/io/output.hpp"
+#include "core/matrix/empty_rows.hpp"
 
 #include <format>
 #include <numeric>
@@ -37,8 +40,8 @@ std::size_t indexBytesOf(Source& source) {
 
 struct Object {
     bool matrix;
-    std::int64_t rows;
-    std::int64_t columns;
+    Index rows;
+    Index columns;
     std::int64_t entries; ///< -1 if it is dense
     std::size_t offset;   ///< of what follows the header
 };
@@ -63,15 +66,15 @@ public:
             last.reset();
             if (id != matrixClass && id != vectorClass && id != indexSetClass)
                 return; // a class whose size is not known here
-            Object object{id == matrixClass, takeCount("rows"), 1, -1, 0};
+            Object object{id == matrixClass, checkedCount(takeCount("rows"), "rows"), 1, -1, 0};
             if (object.matrix) {
-                object.columns = takeCount("columns");
+                object.columns = checkedCount(takeCount("columns"), "columns");
                 object.entries = takeCount("entries", -1);
             }
             object.offset = offset_;
             if (object.entries >= 0)
-                skip(object.rows + object.entries, index_.bytes);
-            skip(object.entries >= 0 ? object.entries : object.rows * object.columns,
+                skip(static_cast<std::size_t>(object.rows) + object.entries, index_.bytes);
+            skip(object.entries >= 0 ? object.entries : std::int64_t{object.rows} * object.columns,
                  id == indexSetClass ? index_.bytes : scalar_.type.bytes);
             if (id != indexSetClass)
                 last = object;
@@ -80,47 +83,57 @@ public:
             objects.push_back(*last);
     }
 
+    [[nodiscard]] bool complex() const { return scalar_.type.kind == 'c'; }
+
     [[nodiscard]] Reading read(const Object& object) const {
-        const Shape shape = checkedShape(object.rows, object.columns);
+        checkedCount(object.entries, "entries");
+        return read(object, {0, checkedShape(object.rows, object.columns).rows}, 0);
+    }
+
+    /// Some rows, as a matrix of their own. `before` counts the entries of the earlier ones.
+    [[nodiscard]] Reading read(const Object& object, Range rows, std::int64_t before) const {
+        const Shape shape{rows.size(), object.columns};
         const auto format = std::format("PETSc binary, {}-bit indices, {}", 8 * index_.bytes, scalar_.title);
-        if (object.entries < 0)
-            return {shape,
-                    denseEntries(
-                        shape, Major::byRows,
-                        storedNumbers(source_, object.offset, object.rows * object.columns, scalar_.type),
-                        source_.progress()),
-                    format};
+        const auto numbers = [&](std::size_t offset, std::size_t first, std::size_t count, NumberType type) {
+            return storedNumbers(source_, offset + first * type.bytes, count, type);
+        };
+        if (object.entries < 0) {
+            const std::size_t width = shape.columns;
+            const Numbers values =
+                numbers(object.offset, rows.begin * width, shape.rows * width, scalar_.type);
+            return {shape, denseEntries(shape, Major::byRows, values, source_.progress()), format};
+        }
+        const Array<Index> offsets = offsetsOf(object, rows, before);
+        if (const auto found = before + offsets.back(); rows.end == object.rows && found != object.entries)
+            throw InputError(std::format("promises {} entries, and its rows have {}", object.entries, found));
         const std::size_t columnsAt = object.offset + object.rows * index_.bytes;
         const std::size_t valuesAt = columnsAt + object.entries * index_.bytes;
         return {shape,
-                compressedEntries(shape, Major::byRows, offsetsOf(object),
-                                  storedNumbers(source_, columnsAt, object.entries, index_), 0,
-                                  storedNumbers(source_, valuesAt, object.entries, scalar_.type),
-                                  source_.progress()),
+                compressedEntries(
+                    shape, Major::byRows, offsets, numbers(columnsAt, before, offsets.back(), index_), 0,
+                    numbers(valuesAt, before, offsets.back(), scalar_.type), source_.progress()),
                 format};
     }
 
-private:
-    [[nodiscard]] Array<Index> offsetsOf(const Object& object) const {
+    [[nodiscard]] Array<Index> offsetsOf(const Object& object, Range rows, std::int64_t before) const {
         constexpr std::size_t step = 64 << 10;
-        const Numbers lengths = storedNumbers(source_, object.offset, object.rows, index_);
+        const Numbers lengths =
+            storedNumbers(source_, object.offset + rows.begin * index_.bytes, rows.size(), index_);
         Array<Index> offsets(lengths.size + 1);
         offsets[0] = 0;
         for (std::size_t row = 0; row < lengths.size;)
             for (const double length : lengths.slice(row, std::min(step, lengths.size - row))) {
-                if (length < 0 || length > static_cast<double>(object.entries - offsets[row]))
+                if (length < 0 || length > static_cast<double>(object.entries - before - offsets[row]))
                     throw InputError(
                         std::format("row {} has the length {}, which does not fit the {} entries promised",
-                                    row + 1, length, object.entries));
-                offsets[row + 1] = offsets[row] + static_cast<Index>(length);
+                                    rows.begin + row + 1, length, object.entries));
+                offsets[row + 1] = checkedCount(offsets[row] + static_cast<std::int64_t>(length), "entries");
                 ++row;
             }
-        if (offsets.back() != object.entries)
-            throw InputError(
-                std::format("promises {} entries, and its rows have {}", object.entries, offsets.back()));
         return offsets;
     }
 
+private:
     void skip(std::size_t count, std::size_t bytesEach) {
         if (count > (size_ - offset_) / bytesEach)
             throw InputError(
@@ -140,7 +153,7 @@ private:
         const std::int64_t count = takeInteger();
         if (count < least)
             throw InputError(std::format("promises {} {}", count, what));
-        return checkedCount(count, what);
+        return count;
     }
 
     Source& source_;
@@ -150,8 +163,35 @@ private:
     std::size_t offset_ = 0;
 };
 
+struct Contents {
+    PetscFile file;
+    std::vector<Object> objects;
+};
+
+Contents walkAsOneOf(Source& source, std::span<const Scalar> candidates) {
+    if (indexBytesOf(source) == 0)
+        throw InputError("does not start with a PETSc object");
+    std::string firstProblem;
+    for (const Scalar& scalar : candidates) {
+        Contents contents{PetscFile(source, scalar), {}};
+        try {
+            contents.file.walk(contents.objects);
+        } catch (const FileError&) {
+            throw;
+        } catch (const InputError& error) {
+            firstProblem = firstProblem.empty() ? error.what() : firstProblem;
+            if (contents.objects.size() <
+                2) // else A and b are whole; PETSc's own samples go on in another type
+                continue;
+        }
+        return contents;
+    }
+    throw InputError(firstProblem);
+}
+
 /// The matrices are named A, A2, A3 and so on, and the vectors likewise from b.
-Reading readObjects(Input& input, const PetscFile& file, std::span<const Object> objects) {
+Reading readAsOneOf(Input& input, std::span<const Scalar> candidates) {
+    const auto [file, objects] = walkAsOneOf(input.source, candidates);
     std::vector<Variable> variables;
     std::array<int, 2> counts{};
     for (const Object& object : objects) {
@@ -169,25 +209,21 @@ Reading readObjects(Input& input, const PetscFile& file, std::span<const Object>
     return reading;
 }
 
-Reading readAsOneOf(Input& input, std::span<const Scalar> candidates) {
-    if (indexBytesOf(input.source) == 0)
-        throw InputError("does not start with a PETSc object");
-    std::string firstProblem;
-    for (const Scalar& scalar : candidates) {
-        PetscFile file(input.source, scalar);
-        std::vector<Object> objects;
-        try {
-            file.walk(objects);
-        } catch (const FileError&) {
-            throw;
-        } catch (const InputError& error) {
-            firstProblem = firstProblem.empty() ? error.what() : firstProblem;
-            if (objects.size() < 2) // else A and b are whole; PETSc's own samples go on in another type
-                continue;
-        }
-        return readObjects(input, file, objects);
-    }
-    throw InputError(firstProblem);
+/// Returns use(file, objects), where the first object is a real, sparse matrix.
+template <class Use>
+auto withSparseMatrix(const std::string& path, Use use) {
+    return naming(path, [&] {
+        Source source(path, Progress::unwatched());
+        if (indexBytesOf(source) == 0)
+            throw InputError(
+                "is not in PETSc's binary format; \"nonzero-cli convert FILE OUT.petsc\" writes that");
+        const auto [file, objects] = walkAsOneOf(source, scalars);
+        if (objects.empty() || objects[0].entries < 0 || objects[0].rows == 0)
+            throw InputError("does not begin with a sparse matrix");
+        if (file.complex())
+            throw InputError("its values are not real");
+        return use(file, objects);
+    });
 }
 
 void write(const Snapshot& system, Output& output) {
@@ -209,6 +245,36 @@ void write(const Snapshot& system, Output& output) {
 }
 
 } // namespace
+
+Shape petscShape(const std::string& path) {
+    return withSparseMatrix(path, [](const PetscFile&, std::span<const Object> objects) {
+        return Shape{objects[0].rows, objects[0].columns};
+    });
+}
+
+std::int64_t petscEntriesIn(const std::string& path, Range rows) {
+    return withSparseMatrix(path, [&](const PetscFile& file, std::span<const Object> objects) {
+        return file.offsetsOf(objects[0], rows, 0).back();
+    });
+}
+
+PetscRows readPetscRows(const std::string& path, Range rows, std::int64_t before) {
+    return withSparseMatrix(path, [&](const PetscFile& file, std::span<const Object> objects) {
+        const auto read = [&](const Object& object) {
+            Reading reading = naming(std::format("{}, from row {} on", path, rows.begin + 1),
+                                     [&] { return file.read(object, rows, before); });
+            return std::get<Matrix<double>>(takeMatrix(reading, Progress::unwatched()));
+        };
+        PetscRows part{amidEmptyRows(read(objects[0]), rows.begin, objects[0].rows), std::nullopt};
+        if (objects.size() > 1 && !objects[1].matrix && objects[1].rows == objects[0].rows) {
+            const Matrix<double> column = read(objects[1]);
+            part.b.emplace(rows.size());
+            for (Index i = 0; i < rows.size(); ++i)
+                (*part.b)[i] = column.valueAt(i, 0);
+        }
+        return part;
+    });
+}
 
 Format petscFormat() {
     return {"petsc",

@@ -1,4 +1,5 @@
 #include "core/io/formats.hpp"
+#include "core/io/formats/petsc.hpp"
 #include "core/io/save.hpp"
 #include "tests/core/io/samples.hpp"
 #include "tests/fuzz/soundness.hpp"
@@ -197,6 +198,25 @@ private slots:
         VERIFY_CONTAINS(refusal(npyOf("<U2", "(1,)", "12345678")), "a type that Nonzero does not read");
         VERIFY_CONTAINS(refusal(packed("zip", nullptr, {{"[Content_Types].xml", "x"}})),
                         "save the sheet as CSV");
+    }
+
+    static void aRunOfAPetscFilesRowsIsReadWithItsPartOfB() {
+        const Scratch scratch;
+        const std::string path = scratch.write(
+            "a.petsc", bytesOf<std::int64_t>({1211216, 3, 3, 4, 1, 2, 1, 0, 2, 1, 0}, true) +
+                           bytesOf<double>({1, 2, 3, 4}, true) + bytesOf<std::int64_t>({1211214, 3}, true) +
+                           bytesOf<double>({5, 0, 7}, true));
+        const DenseMatrix whole{{1, 0, 0}, {0, 3, 2}, {4, 0, 0}};
+        const Array<double> b{5, 0, 7};
+        QCOMPARE(petscShape(path), Shape(3, 3));
+        for (Index begin = 0; begin <= 3; ++begin)
+            for (Index end = begin; end <= 3; ++end) {
+                const PetscRows part = readPetscRows(path, {begin, end}, petscEntriesIn(path, {0, begin}));
+                DenseMatrix expected = DenseMatrix::Zero(3, 3);
+                expected.middleRows(begin, end - begin) = whole.middleRows(begin, end - begin);
+                QVERIFY(toEigen(Snapshot(part.a)) == expected);
+                QVERIFY(part.b == Array<double>(b.begin() + begin, b.begin() + end));
+            }
     }
 
     static void aFileThatShrinksOrChangesWhileItIsReadIsAnError() {
