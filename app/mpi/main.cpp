@@ -2,6 +2,7 @@
 #include "app/cli/options.hpp"
 #include "app/cli/outcome.hpp"
 #include "app/mpi/spread_solver.hpp"
+#include "core/base/heap.hpp"
 #include "core/base/stopwatch.hpp"
 #include "core/base/units.hpp"
 #include "core/io/save.hpp"
@@ -10,6 +11,7 @@
 #include <sys/resource.h>
 
 #include <format>
+#include <map>
 
 namespace nonzero::mpi {
 namespace {
@@ -63,6 +65,7 @@ Exit solveEachStage(const Arguments& arguments) {
     });
     SpreadSystem system(arguments.file, arguments.blockSize.value_or(1),
                         !arguments.edits.empty() || !arguments.rightHandSide.empty());
+    returnFreedMemory();
     SpreadSolver solver(system, arguments.solving);
     const EditScript script = agreed([&] { return scriptFor(arguments, system); });
     if (!arguments.coordinates.empty())
@@ -114,6 +117,7 @@ Exit run(std::span<const char* const> words) {
     command.get_option("--method")->option_text("auto|cg|minres|bicgstab|gmres|direct");
     command.get_option("--max-iterations")->description("For all methods together");
     command.get_option("--block-size")->check(CLI::Range(1, Nodes::largestBlock));
+    command.get_option("--coordinates")->needs("--block-size");
     try {
         program.parse(static_cast<int>(words.size()), words.data());
     } catch (const CLI::ParseError& error) {
@@ -132,12 +136,15 @@ struct Words {
 
 /// PETSc's options are a dash and a word, and a value goes with the option before it.
 Words sorted(std::span<char* const> all) {
+    const std::map<std::string_view, const char*> ownNames{{"-ksp_rtol", "--rtol"},
+                                                           {"-ksp_max_it", "--max-iterations"},
+                                                           {"-matload_block_size", "--block-size"}};
     Words words{{all[0]}, {all[0]}};
     bool petscs = false;
     for (const auto& each : all.subspan(1)) {
         const std::string_view word = each;
-        if (word == "-ksp_rtol" || word == "-ksp_max_it") { // "solved" depends on these
-            words.own.push_back(word == "-ksp_rtol" ? "--rtol" : "--max-iterations");
+        if (const auto synonym = ownNames.find(word); synonym != ownNames.end()) {
+            words.own.push_back(synonym->second);
             petscs = false;
             continue;
         }

@@ -61,8 +61,7 @@ double backwardError(const SpreadSystem& system, Vec x, Vec r) {
             for (std::size_t k = 0; k < columns.size(); ++k)
                 check(MatSetValue(sizes.get(), i, columns[k], std::fabs(values[k]), INSERT_VALUES));
         });
-    check(MatAssemblyBegin(sizes.get(), MAT_FINAL_ASSEMBLY));
-    check(MatAssemblyEnd(sizes.get(), MAT_FINAL_ASSEMBLY));
+    finishAssembly(sizes.get());
     const auto terms = magnitudesOf(system.b());
     check(MatMultAdd(sizes.get(), magnitudesOf(x).get(), terms.get(), terms.get()));
     return normOf(r) / normOf(terms.get());

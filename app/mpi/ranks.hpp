@@ -56,6 +56,11 @@ void withRow(Mat a, PetscInt row, Use use) {
     check(MatRestoreRow(a, row, &size, &columns, &values));
 }
 
+inline void finishAssembly(Mat a) {
+    check(MatAssemblyBegin(a, MAT_FINAL_ASSEMBLY));
+    check(MatAssemblyEnd(a, MAT_FINAL_ASSEMBLY));
+}
+
 int ownRank();
 int rankCount();
 double combined(double own, MPI_Op operation);

@@ -44,25 +44,26 @@ std::size_t SpreadSystem::bytes() const {
 
 /// Inserting into an assembled matrix would move all of it for each row.
 void SpreadSystem::assemble(const Matrix<double>& rows) {
-    std::vector<PetscInt> offsets{0};
-    std::vector<PetscInt> columns;
-    std::vector<double> values;
-    columns.reserve(rows.entries());
-    values.reserve(rows.entries());
+    std::vector<PetscInt> inside; // of each row, the entries in this rank's own columns
+    std::vector<PetscInt> outside;
     for (Index i = rows_.begin; i < rows_.end; ++i) {
         const Row<double> row = rows.row(i);
-        for (Index k = 0; k < row.size; ++k) {
-            columns.push_back(row.columns[k]);
-            values.push_back(row.value(k));
-        }
-        offsets.push_back(static_cast<PetscInt>(columns.size()));
+        inside.push_back(row.lowerBound(rows_.end) - row.lowerBound(rows_.begin));
+        outside.push_back(row.size - inside.back());
     }
     auto next = made<Mat>(MatCreate, PETSC_COMM_WORLD);
     check(MatSetSizes(next.get(), rows_.size(), rows_.size(), shape_.rows, shape_.columns));
     check(MatSetBlockSize(next.get(), blockSize_));
     check(MatSetType(next.get(), MATAIJ));
-    check(MatSeqAIJSetPreallocationCSR(next.get(), offsets.data(), columns.data(), values.data()));
-    check(MatMPIAIJSetPreallocationCSR(next.get(), offsets.data(), columns.data(), values.data()));
+    check(MatSeqAIJSetPreallocation(next.get(), 0, inside.data()));
+    check(MatMPIAIJSetPreallocation(next.get(), 0, inside.data(), 0, outside.data()));
+    std::vector<PetscInt> columns;
+    for (PetscInt i = rows_.begin; i < rows_.end; ++i) {
+        const Row<double> row = rows.row(static_cast<Index>(i));
+        columns.assign(row.columns, row.columns + row.size);
+        check(MatSetValues(next.get(), 1, &i, row.size, columns.data(), row.values, INSERT_VALUES));
+    }
+    finishAssembly(next.get());
     if (a_)
         check(MatSetNearNullSpace(next.get(), resultOf<MatNullSpace>(MatGetNearNullSpace, a())));
     a_ = std::move(next);
@@ -103,8 +104,7 @@ Transfer SpreadSystem::change(const std::function<Snapshot(const Snapshot&)>& ed
     }
     for (const auto& [row, column, value] : cells)
         check(MatSetValue(a(), row, column, value.value_or(0), INSERT_VALUES));
-    check(MatAssemblyBegin(a(), MAT_FINAL_ASSEMBLY));
-    check(MatAssemblyEnd(a(), MAT_FINAL_ASSEMBLY));
+    finishAssembly(a());
     const auto count = static_cast<std::size_t>(combined(static_cast<double>(cells.size()), MPI_SUM));
     return {count > 0 ? Route::scatter : Route::nothing, count * (sizeof(double) + sizeof(PetscInt)), bytes(),
             watch.seconds()};

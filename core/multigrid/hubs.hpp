@@ -126,7 +126,7 @@ struct MultiplyHubRow {
 
     NZ_SHARED double operator()(Index k) const {
         const Row<double> row = a.row(hub);
-        return k < row.size ? row.values[k] * z[row.columns[k]] : 0;
+        return k < row.size ? row.value(k) * z[row.columns[k]] : 0;
     }
 };
 

@@ -121,7 +121,7 @@ private slots:
         constexpr std::size_t lastLengthsLastByte = (4 + 4) * 4 - 1;
         constexpr std::size_t lastColumnsLastByte = (4 + 4 + 12) * 4 - 1;
         for (const auto& [place, number, cause] :
-             {std::tuple(lastColumnsLastByte, 4, "from row 3 on: column 4 of entry 6 is out of range"),
+             {std::tuple(lastColumnsLastByte, 4, "column 4 of entry 12 is out of range"),
               {lastLengthsLastByte, 2, "promises 12 entries, and its rows have 11"},
               {lastLengthsLastByte, 4, "row 4 has the length 4"}}) {
             QByteArray bytes = contentsOf(scratch.path("a.petsc"));

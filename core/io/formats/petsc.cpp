@@ -2,7 +2,7 @@
 
 #include "core/io/formats.hpp"
 #include "core/io/output.hpp"
-#include "core/matrix/empty_rows.hpp"
+#include "core/matrix/some_rows.hpp"
 
 #include <format>
 #include <numeric>
@@ -86,33 +86,36 @@ public:
     [[nodiscard]] bool complex() const { return scalar_.type.kind == 'c'; }
 
     [[nodiscard]] Reading read(const Object& object) const {
+        const Shape shape = checkedShape(object.rows, object.columns);
+        const auto format = std::format("PETSc binary, {}-bit indices, {}", 8 * index_.bytes, scalar_.title);
+        if (object.entries < 0)
+            return {shape, denseEntries(shape, Major::byRows, denseValues(object), source_.progress()),
+                    format};
         checkedCount(object.entries, "entries");
-        return read(object, {0, checkedShape(object.rows, object.columns).rows}, 0);
+        return {shape, entriesOf(object, {0, shape.rows}, 0), format};
     }
 
-    /// Some rows, as a matrix of their own. `before` counts the entries of the earlier ones.
-    [[nodiscard]] Reading read(const Object& object, Range rows, std::int64_t before) const {
-        const Shape shape{rows.size(), object.columns};
-        const auto format = std::format("PETSc binary, {}-bit indices, {}", 8 * index_.bytes, scalar_.title);
-        const auto numbers = [&](std::size_t offset, std::size_t first, std::size_t count, NumberType type) {
-            return storedNumbers(source_, offset + first * type.bytes, count, type);
-        };
-        if (object.entries < 0) {
-            const std::size_t width = shape.columns;
-            const Numbers values =
-                numbers(object.offset, rows.begin * width, shape.rows * width, scalar_.type);
-            return {shape, denseEntries(shape, Major::byRows, values, source_.progress()), format};
-        }
+    [[nodiscard]] Numbers denseValues(const Object& object) const {
+        return storedNumbers(source_, object.offset, std::int64_t{object.rows} * object.columns,
+                             scalar_.type);
+    }
+
+    /// `before` counts the entries of the earlier rows.
+    [[nodiscard]] Batches entriesOf(const Object& object, Range rows, std::int64_t before) const {
         const Array<Index> offsets = offsetsOf(object, rows, before);
         if (const auto found = before + offsets.back(); rows.end == object.rows && found != object.entries)
             throw InputError(std::format("promises {} entries, and its rows have {}", object.entries, found));
         const std::size_t columnsAt = object.offset + object.rows * index_.bytes;
-        const std::size_t valuesAt = columnsAt + object.entries * index_.bytes;
-        return {shape,
-                compressedEntries(
-                    shape, Major::byRows, offsets, numbers(columnsAt, before, offsets.back(), index_), 0,
-                    numbers(valuesAt, before, offsets.back(), scalar_.type), source_.progress()),
-                format};
+        const std::size_t valuesAt = columnsAt + object.entries * index_.bytes + before * scalar_.type.bytes;
+        const Numbers columns = storedNumbers(source_, columnsAt, object.entries, index_);
+        const auto locate = [&](std::size_t first, std::span<Index> toRows, std::span<Index> toColumns) {
+            findLists(offsets, first, toRows);
+            for (Index& row : toRows)
+                row += rows.begin;
+            copyIndices(columns, before + first, toColumns, 0, object.columns, "column");
+        };
+        return locatedEntries(offsets.back(), storedNumbers(source_, valuesAt, offsets.back(), scalar_.type),
+                              locate, source_.progress());
     }
 
     [[nodiscard]] Array<Index> offsetsOf(const Object& object, Range rows, std::int64_t before) const {
@@ -260,17 +263,18 @@ std::int64_t petscEntriesIn(const std::string& path, Range rows) {
 
 PetscRows readPetscRows(const std::string& path, Range rows, std::int64_t before) {
     return withSparseMatrix(path, [&](const PetscFile& file, std::span<const Object> objects) {
-        const auto read = [&](const Object& object) {
-            Reading reading = naming(std::format("{}, from row {} on", path, rows.begin + 1),
-                                     [&] { return file.read(object, rows, before); });
-            return std::get<Matrix<double>>(takeMatrix(reading, Progress::unwatched()));
+        const auto entriesOf = [&](Range some) {
+            Batches batches = file.entriesOf(objects[0], some, before);
+            before += countEntries(batches);
+            return std::get<std::vector<Triplets<double>>>(std::move(batches));
         };
-        PetscRows part{amidEmptyRows(read(objects[0]), rows.begin, objects[0].rows), std::nullopt};
+        PetscRows part{buildRows({objects[0].rows, objects[0].columns}, rows, entriesOf), std::nullopt};
         if (objects.size() > 1 && !objects[1].matrix && objects[1].rows == objects[0].rows) {
-            const Matrix<double> column = read(objects[1]);
-            part.b.emplace(rows.size());
-            for (Index i = 0; i < rows.size(); ++i)
-                (*part.b)[i] = column.valueAt(i, 0);
+            const auto& b = part.b.emplace(file.denseValues(objects[1]).slice(rows.begin, rows.size()));
+            if (const auto bad = std::ranges::find_if_not(b, [](double v) { return isFinite(v); });
+                bad != b.end())
+                throw InputError(
+                    std::format("value {} of b is not a finite number", rows.begin + (bad - b.begin()) + 1));
         }
         return part;
     });

@@ -219,6 +219,19 @@ private slots:
             }
     }
 
+    static void aRunOfRowsNamesAFaultByItsPlaceInTheFile() {
+        const Scratch scratch;
+        const auto refusal = [&](double entry, double b) {
+            const std::string path = scratch.write(
+                "a.petsc", bytesOf<std::int32_t>({1211216, 2, 2, 2, 1, 1, 0, 1}, true) +
+                               bytesOf({1.0, entry}, true) + bytesOf<std::int32_t>({1211214, 2}, true) +
+                               bytesOf({1.0, b}, true));
+            return refusalOf([&] { readPetscRows(path, {1, 2}, 1); });
+        };
+        VERIFY_CONTAINS(refusal(NAN, 1), "a.petsc: the entry (2, 2) is not a finite number");
+        VERIFY_CONTAINS(refusal(1, NAN), "a.petsc: value 2 of b is not a finite number");
+    }
+
     static void aFileThatShrinksOrChangesWhileItIsReadIsAnError() {
         const Scratch scratch;
         const auto path = scratch.path("a.mtx");

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "core/matrix/builder.hpp"
+
+namespace nonzero {
+
+/// A matrix that is empty but for `rows`, and takes hardly more memory than they do, even while it is built.
+/// `entriesOf` is asked for a few of them at a time, in order.
+Matrix<double> buildRows(Shape shape, Range rows,
+                         const std::function<std::vector<Triplets<double>>(Range)>& entriesOf);
+
+} // namespace nonzero
