@@ -5,6 +5,7 @@
 #include "core/base/heap.hpp"
 #include "core/base/stopwatch.hpp"
 #include "core/base/units.hpp"
+#include "core/io/edit_script.hpp"
 #include "core/io/save.hpp"
 
 #include <nlohmann/json.hpp>

@@ -1,12 +1,14 @@
 #pragma once
 
+#include "core/base/error.hpp"
+
 #include <petscksp.h>
 
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
-#include <type_traits>
+#include <string>
 
 // PETSc's handles and statuses as C++, and what all ranks must agree on.
 
@@ -15,7 +17,14 @@ namespace nonzero::mpi {
 static_assert(std::is_same_v<PetscScalar, double>, "nonzero-mpi needs a PETSc of real doubles");
 
 /// Throws std::runtime_error with PETSc's message. That may happen on one rank alone.
-void check(PetscErrorCode status);
+inline void check(PetscErrorCode status) {
+    if (status == PETSC_SUCCESS)
+        return;
+    const char* kind = nullptr;
+    const char* cause = nullptr;
+    (void)PetscErrorMessage(status, &kind, &cause);
+    throw std::runtime_error(std::string("PETSc: ") + (cause != nullptr && *cause != '\0' ? cause : kind));
+}
 
 struct Destroy {
     void operator()(void* handle) const { (void)PetscObjectDestroy(reinterpret_cast<PetscObject*>(&handle)); }
@@ -28,7 +37,7 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy>;
 template <class Result, class Function, class... Arguments>
 Result resultOf(Function function, Arguments... arguments) {
     Result result{};
-    check(function(arguments..., &result));
+    check(static_cast<PetscErrorCode>(function(arguments..., &result)));
     return result;
 }
 
@@ -45,31 +54,43 @@ void withValues(Vec vector, Use use) {
     check(VecRestoreArray(vector, &values));
 }
 
-/// Calls use(columns, values) with one of this rank's rows.
-template <class Use>
-void withRow(Mat a, PetscInt row, Use use) {
-    PetscInt size = 0;
-    const PetscInt* columns = nullptr;
-    const double* values = nullptr;
-    check(MatGetRow(a, row, &size, &columns, &values));
-    use(std::span(columns, size), std::span(values, size));
-    check(MatRestoreRow(a, row, &size, &columns, &values));
-}
-
 inline void finishAssembly(Mat a) {
     check(MatAssemblyBegin(a, MAT_FINAL_ASSEMBLY));
     check(MatAssemblyEnd(a, MAT_FINAL_ASSEMBLY));
 }
 
-int ownRank();
-int rankCount();
-double combined(double own, MPI_Op operation);
+inline int ownRank() {
+    return resultOf<int>(MPI_Comm_rank, MPI_COMM_WORLD);
+}
+
+inline int rankCount() {
+    return resultOf<int>(MPI_Comm_size, MPI_COMM_WORLD);
+}
+
+inline std::int64_t combined(std::int64_t own, MPI_Op operation) {
+    MPI_Allreduce(MPI_IN_PLACE, &own, 1, MPI_INT64_T, operation, MPI_COMM_WORLD);
+    return own;
+}
+
 inline bool onAnyRank(bool here) {
     return combined(here ? 1 : 0, MPI_MAX) > 0;
 }
 
 /// If `work` throws InputError on any rank, all throw the first such. It must not wait for other ranks.
-void together(const std::function<void()>& work);
+inline void together(const std::function<void()>& work) {
+    std::string message;
+    try {
+        work();
+    } catch (const InputError& error) {
+        message = error.what();
+    }
+    const auto first = static_cast<int>(combined(message.empty() ? rankCount() : ownRank(), MPI_MIN));
+    if (first == rankCount())
+        return;
+    message.resize(combined(ownRank() == first ? std::ssize(message) : 0, MPI_MAX));
+    MPI_Bcast(message.data(), static_cast<int>(message.size()), MPI_CHAR, first, MPI_COMM_WORLD);
+    throw InputError(message);
+}
 
 /// The same, for work that has a result.
 template <class Work>
