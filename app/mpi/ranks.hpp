@@ -37,7 +37,7 @@ using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroy>;
 template <class Result, class Function, class... Arguments>
 Result resultOf(Function function, Arguments... arguments) {
     Result result{};
-    check(static_cast<PetscErrorCode>(function(arguments..., &result)));
+    check(function(arguments..., &result));
     return result;
 }
 
@@ -60,11 +60,15 @@ inline void finishAssembly(Mat a) {
 }
 
 inline int ownRank() {
-    return resultOf<int>(MPI_Comm_rank, MPI_COMM_WORLD);
+    int rank = 0;
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    return rank;
 }
 
 inline int rankCount() {
-    return resultOf<int>(MPI_Comm_size, MPI_COMM_WORLD);
+    int count = 0;
+    MPI_Comm_size(MPI_COMM_WORLD, &count);
+    return count;
 }
 
 inline std::int64_t combined(std::int64_t own, MPI_Op operation) {

@@ -55,8 +55,9 @@ Hubs hubsOf(Backend& backend, CsrView<double> a, Index longestRow) {
     const auto above = [&](Index limit) {
         return Hubs{limit, longestRow > limit ? listHubs(backend, {a, limit}) : Array<Index>()};
     };
-    Hubs hubs = above(unusual);
-    return hubs.rows.empty() && unusual < longestProductRow ? above(longestProductRow) : hubs;
+    if (Hubs hubs = above(unusual); !hubs.rows.empty() || unusual >= longestProductRow)
+        return hubs;
+    return above(longestProductRow);
 }
 
 struct CountWithoutHubs : WithHubs {
