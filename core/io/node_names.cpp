@@ -1,5 +1,6 @@
 #include "core/io/node_names.hpp"
 
+#include "core/base/heap.hpp"
 #include "core/base/memory.hpp"
 #include "core/base/parallel.hpp"
 #include "core/io/text.hpp"
@@ -103,6 +104,7 @@ Labels NodeNames::finish(Batches& batches, Progress& progress) {
         fullest = std::max(fullest, shards_[s].count);
         shards_[s].slots = std::vector<Slot>();
     }
+    returnFreedMemory(); // the tables, and what they outgrew, lie in the heaps of other threads
     requireMemory(starts.back() * (sizeof(Key) + sizeof(std::string) + sizeof(Index)), "the labels");
     Array<Key> keys(starts.back());
     std::atomic<bool> numeric = true;
