@@ -183,8 +183,8 @@ Contents walkAsOneOf(Source& source, std::span<const Scalar> candidates) {
             throw;
         } catch (const InputError& error) {
             firstProblem = firstProblem.empty() ? error.what() : firstProblem;
-            if (contents.objects.size() <
-                2) // else A and b are whole; PETSc's own samples go on in another type
+            // With two, A and b are whole; PETSc's own samples go on in another type.
+            if (contents.objects.size() < 2)
                 continue;
         }
         return contents;
