@@ -117,7 +117,7 @@ Exit run(std::span<const char* const> words) {
     cli::addOutput(command, arguments, "the last x");
     command.get_option("--method")->option_text("auto|cg|minres|bicgstab|gmres|direct");
     command.get_option("--max-iterations")->description("For all methods together");
-    command.get_option("--block-size")->check(CLI::Range(1, Nodes::largestBlock));
+    command.get_option("--block-size")->check(CLI::Range(1, std::numeric_limits<Index>::max()));
     command.get_option("--coordinates")->needs("--block-size");
     try {
         program.parse(static_cast<int>(words.size()), words.data());

@@ -268,8 +268,11 @@ PetscRows readPetscRows(const std::string& path, Range rows, std::int64_t before
             before += countEntries(batches);
             return std::get<std::vector<Triplets<double>>>(std::move(batches));
         };
-        PetscRows part{buildRows({objects[0].rows, objects[0].columns}, rows, entriesOf), std::nullopt};
-        if (objects.size() > 1 && !objects[1].matrix && objects[1].rows == objects[0].rows) {
+        const Shape shape{objects[0].rows, objects[0].columns};
+        constexpr std::int64_t entriesAtOnce = 32 << 10;
+        const auto rowsAtOnce = static_cast<Index>(1 + entriesAtOnce / (1 + objects[0].entries / shape.rows));
+        PetscRows part{buildRows(shape, rows, rowsAtOnce, entriesOf), std::nullopt};
+        if (objects.size() > 1 && !objects[1].matrix && objects[1].rows == shape.rows) {
             const auto& b = part.b.emplace(file.denseValues(objects[1]).slice(rows.begin, rows.size()));
             if (const auto bad = std::ranges::find_if_not(b, [](double v) { return isFinite(v); });
                 bad != b.end())

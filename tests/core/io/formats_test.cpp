@@ -219,6 +219,22 @@ private slots:
             }
     }
 
+    static void manyRowsOfAPetscFileAreReadInSeveralParts() {
+        const Scratch scratch;
+        const std::string path = scratch.path("a.petsc");
+        const SnapshotPointer system = gallery("jump3d,30");
+        saveMatrix(*system, path);
+        const Range rows{5000, 22'001};
+        const Snapshot part(readPetscRows(path, rows, petscEntriesIn(path, {0, rows.begin})).a);
+        QCOMPARE(part.shape(), system->shape());
+        QCOMPARE(part.entries(), system->entriesInRows(rows));
+        Index wrong = 0;
+        forEachEntry(part, [&](Index i, Index j, Complex value) {
+            wrong += rows.contains(i) && system->entry(i, j) == value ? 0 : 1;
+        });
+        QCOMPARE(wrong, 0);
+    }
+
     static void aRunOfRowsNamesAFaultByItsPlaceInTheFile() {
         const Scratch scratch;
         const auto refusal = [&](double entry, double b) {
