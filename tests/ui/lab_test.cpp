@@ -2,6 +2,7 @@
 #include "tests/support/suites.hpp"
 #include "tests/ui/person.hpp"
 #include "ui/lab/kernel_model.hpp"
+#include "ui/lab/lab_charts.hpp"
 
 #include <QAbstractItemModelTester>
 #include <QComboBox>
@@ -62,6 +63,24 @@ private slots:
         const auto pinned = static_cast<ProductFormat>(person.find<QComboBox>("format").currentIndex());
         QVERIFY(pinned >= ProductFormat::panels);
         QCOMPARE(person.settle()->answer.report.format, pinned);
+    }
+
+    static void theChartOfEditsNamesTheCrossoverOrSaysThereIsNone() {
+        ui::UpdateChart chart;
+        chart.show();
+        const auto mark = [&] {
+            const auto* const label =
+                qobject_cast<QCPItemText*>(chart.itemCount() > 0 ? chart.item() : nullptr);
+            return label != nullptr ? label->text() : QString();
+        };
+        Comparison comparison;
+        comparison.editSizes = {1, 10'000};
+        comparison.updates.push_back({"scatter kernel", {1e-5, 1e-3}});
+        chart.display(comparison);
+        QTRY_COMPARE(mark(), "no crossover");
+        comparison.crossover = 2500;
+        chart.display(comparison);
+        QTRY_COMPARE(mark(), "crossover: 2,500");
     }
 };
 

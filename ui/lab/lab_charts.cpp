@@ -91,15 +91,18 @@ void UpdateChart::rebuild() {
     yAxis->setRange(1e-6, 1e-2);
     rescaleAxes();
     yAxis->setRange(yAxis->range().lower / 2, yAxis->range().upper * 3);
-    if (comparison_.crossover)
-        markCrossover(*comparison_.crossover);
+    if (graphCount() > 0)
+        markCrossover(comparison_.crossover);
 }
 
-void UpdateChart::markCrossover(double entries) {
-    auto* const line = new QCPItemStraightLine(this); // owned by the plot
-    line->point1->setCoords(entries, yAxis->range().lower);
-    line->point2->setCoords(entries, yAxis->range().upper);
-    line->setPen(QPen(colours().ink, 0, Qt::DashLine));
+void UpdateChart::markCrossover(std::optional<double> crossover) {
+    const double entries = crossover.value_or(xAxis->range().upper);
+    if (crossover) {
+        auto* const line = new QCPItemStraightLine(this); // owned by the plot
+        line->point1->setCoords(entries, yAxis->range().lower);
+        line->point2->setCoords(entries, yAxis->range().upper);
+        line->setPen(QPen(colours().ink, 0, Qt::DashLine));
+    }
     auto* const label = new QCPItemText(this);
     const bool late = entries * entries > xAxis->range().upper;
     label->position->setCoords(entries, yAxis->range().lower);
@@ -107,7 +110,9 @@ void UpdateChart::markCrossover(double entries) {
     label->setPadding({4, 0, 4, 2});
     label->setFont(legend->font());
     label->setColor(colours().ink);
-    label->setText(tr("crossover: %1").arg(QString::fromStdString(formatCount(std::llround(entries)))));
+    label->setText(crossover
+                       ? tr("crossover: %1").arg(QString::fromStdString(formatCount(std::llround(entries))))
+                       : tr("no crossover"));
 }
 
 } // namespace nonzero::ui

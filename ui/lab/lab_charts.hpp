@@ -32,7 +32,7 @@ protected:
     void rebuild() override;
 
 private:
-    void markCrossover(double entries);
+    void markCrossover(std::optional<double> crossover);
 
     Comparison comparison_;
 };
